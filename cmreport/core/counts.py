@@ -1,0 +1,130 @@
+"""What an engine reduces rows to. Nothing after this point sees a row."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cmreport.core.results import Notice, PairedBy, Source
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How much data lies in each of some bins. Without sampling weights the three are one array."""
+
+    rows: Floats
+    weight: Floats
+    weight_squared: Floats
+
+    @classmethod
+    def unweighted(cls, rows: Floats) -> Tally:
+        return cls(rows, rows, rows)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The non-empty cells of a confusion matrix, each once, sorted. Codes index the labels."""
+
+    actual: Codes
+    predicted: Codes
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class ScoreTally:
+    """One class against the rest, at each distinct score from the highest down."""
+
+    score: Floats
+    positive: Tally
+    negative: Tally
+
+
+@dataclass(frozen=True)
+class LossSums:
+    """Sums over rows of a loss `l` and a weight `w`: enough for the mean loss and its variance."""
+
+    w: float
+    w_l: float
+    w2: float
+    w2_l: float
+    w2_l2: float
+
+
+@dataclass(frozen=True)
+class ScoreCounts:
+    by_class: Mapping[str, ScoreTally]
+    """With two classes, one entry: the positive class, or the last label when there is none."""
+    probabilities: bool
+    log_loss: LossSums | None = None
+    """Set beyond two classes, like the next three. With two, the one tally holds all there is."""
+    brier: LossSums | None = None
+    rank: Tally | None = None
+    """Bin k holds the rows whose actual class had k classes ranked above it."""
+    confidence: ScoreTally | None = None
+    """The highest probability in each row; positive where its class was the actual one."""
+    binned: bool = False
+    """Neighbouring scores were merged to bound memory, so ties in a tally may not be true ties."""
+
+
+@dataclass(frozen=True)
+class JointScores:
+    """Both models' scores for one class, at each distinct (is it that class, baseline, candidate)."""
+
+    positive: NDArray[np.bool_]
+    baseline: Floats
+    candidate: Floats
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The same rows as judged by a baseline and by the candidate."""
+
+    by: PairedBy
+    labels: tuple[str, ...]
+    """The candidate's labels, then any that only the baseline predicts."""
+    actual: Codes
+    baseline: Codes
+    candidate: Codes
+    tally: Tally
+    baseline_scores: ScoreCounts | None = None
+    joint_scores: JointScores | None = None
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """One way to split the rows. Each group's counts use the labels of the whole."""
+
+    column: str
+    groups: Mapping[str, Counts]
+    """In natural order. Rows with no value are under `MISSING_GROUP`."""
+    ordered: bool = False
+    """The groups are ranges of a number, so their order has meaning."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    labels: tuple[str, ...]
+    cells: Cells
+    weighted: bool = False
+    scores: ScoreCounts | None = None
+    pairs: Pairs | None = None
+    groupings: tuple[Grouping, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Counts, with what was decided on the way to them."""
+
+    counts: Counts
+    source: Source
+    positive: str | None = None
+    threshold: float | None = None
+    """The cut that made the predictions, or that reproduces the given ones."""
+    notices: tuple[Notice, ...] = ()

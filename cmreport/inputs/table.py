@@ -1,0 +1,38 @@
+"""Rows on some engine, not yet read: what the readers hand to the counting query."""
+
+from __future__ import annotations
+
+from typing import Any, Protocol
+
+import narwhals as nw
+from numpy.typing import NDArray
+
+Frame = nw.LazyFrame[Any]
+ROW = "__cmreport_row"
+
+
+class Table(Protocol):
+    name: str
+    """For messages only, such as `preds.csv` or `the data frame`."""
+    frame: Frame
+    """Unique, trimmed column names. A text file's columns are text, with null for an empty cell.
+
+    It may hold wholly blank rows, which are not cases: see `filled`.
+    """
+    decimal_comma: bool
+    """Numbers held as text may be written 0,25."""
+
+    def filled(self) -> nw.Expr | None:
+        """True for a row with anything in it; None when the source cannot hold blank rows."""
+
+    def collect(self, query: Frame) -> dict[str, NDArray[Any]]:
+        """Run a query on `frame`. Nulls are None in object arrays and NaN in float arrays.
+
+        A fault in the data, such as a ragged row, raises `InputError` with its place.
+        """
+
+    def numbered(self) -> Frame:
+        """`frame` with a `ROW` column that rises in the source's order. It may be slow."""
+
+    def place(self, row: int) -> str:
+        """Where a `ROW` value is, in the user's terms: `line 14 of preds.csv`, `position 12`."""
