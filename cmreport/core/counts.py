@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from cmreport.core.results import Notice, PairedBy, Source
 
@@ -26,6 +26,35 @@ class Tally:
     def unweighted(cls, rows: Floats) -> Tally:
         return cls(rows, rows, rows)
 
+    @classmethod
+    def combine(cls, tallies: Sequence[Tally], function: Callable[..., Floats]) -> Tally:
+        """Apply `function` to the tallies' rows, weights and squares: only once when unweighted."""
+        rows = function(*(tally.rows for tally in tallies))
+        if not any(tally.weighted for tally in tallies):
+            return cls.unweighted(rows)
+        return cls(
+            rows,
+            function(*(tally.weight for tally in tallies)),
+            function(*(tally.weight_squared for tally in tallies)),
+        )
+
+    @property
+    def weighted(self) -> bool:
+        return self.weight is not self.rows
+
+    def map(self, function: Callable[[Floats], Floats]) -> Tally:
+        return Tally.combine([self], function)
+
+    def __getitem__(self, bins: Codes | NDArray[np.bool_] | slice) -> Tally:
+        return self.map(lambda amounts: amounts[bins])
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally.combine([self, other], np.add)
+
+    def summed_by(self, codes: Codes, size: int) -> Tally:
+        """Bin i of the result adds up the bins whose code is i."""
+        return self.map(lambda amounts: np.bincount(codes, amounts, size).astype(np.float64, copy=False))
+
 
 @dataclass(frozen=True)
 class Cells:
@@ -35,6 +64,16 @@ class Cells:
     predicted: Codes
     tally: Tally
 
+    @classmethod
+    def of(cls, actual: ArrayLike, predicted: ArrayLike, tally: Tally) -> Cells:
+        """Cells from codes in any order: repeats are added up, and cells with no rows dropped."""
+        keys = np.asarray(actual, np.int64) << 32 | np.asarray(predicted, np.int64)
+        keys, cell = np.unique(keys, return_inverse=True)
+        tally = tally.summed_by(cell, len(keys))
+        filled = tally.rows > 0
+        keys = keys[filled].astype(np.intp)
+        return cls(keys >> 32, keys & 0xFFFFFFFF, tally[filled])
+
 
 @dataclass(frozen=True)
 class ScoreTally:
@@ -43,6 +82,30 @@ class ScoreTally:
     score: Floats
     positive: Tally
     negative: Tally
+
+    @classmethod
+    def of(cls, score: ArrayLike, is_positive: ArrayLike, tally: Tally) -> ScoreTally:
+        """A tally from scores (never NaN) in any order. Input that already falls is not sorted again."""
+        scores, positive = np.asarray(score, np.float64), np.asarray(is_positive, np.bool_)
+        if not tally.rows.all():
+            filled = tally.rows > 0
+            scores, positive, tally = scores[filled], positive[filled], tally[filled]
+        if (scores[1:] > scores[:-1]).any():
+            order = np.argsort(scores)[::-1]
+            scores, positive, tally = scores[order], positive[order], tally[order]
+            del order
+        first = np.ones(len(scores), np.bool_)
+        np.not_equal(scores[1:], scores[:-1], out=first[1:])
+        starts = None if first.all() else np.flatnonzero(first)
+
+        def side(chosen: NDArray[np.bool_]) -> Tally:
+            if starts is None:
+                return tally.map(lambda amounts: np.multiply(amounts, chosen, dtype=np.float64))
+            return tally.map(lambda amounts: np.add.reduceat(amounts * chosen, starts, dtype=np.float64))
+
+        distinct = scores[first]
+        distinct += 0.0  # -0.0 and 0.0 tie, and either could have come first
+        return cls(distinct, side(positive), side(~positive))
 
 
 @dataclass(frozen=True)
