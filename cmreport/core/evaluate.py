@@ -1,0 +1,66 @@
+"""From counts to an evaluation."""
+
+from __future__ import annotations
+
+import numpy as np
+from msgspec.structs import replace
+
+from cmreport.core.count_metrics import class_metrics, no_skill, table_metrics
+from cmreport.core.counts import Counts, Reading
+from cmreport.core.intervals import steady
+from cmreport.core.metrics import in_order
+from cmreport.core.notices import notices
+from cmreport.core.results import FORMAT_VERSION, ClassResult, Evaluation, Matrix, Outcomes
+from cmreport.core.tables import Tables
+from cmreport.core.use import stated_use, with_use
+from cmreport.errors import InputError
+from cmreport.settings import Settings
+from cmreport.version import __version__
+
+
+def evaluate(reading: Reading, settings: Settings) -> Evaluation:
+    """Every figure that the counts support. The model's details, the run and gates are left unset."""
+    counts = reading.counts
+    use = stated_use(settings, reading.positive, counts.labels)
+    if not counts.cells.tally.weight.any():
+        raise InputError("There is nothing to evaluate: the input has no cases, or they all weigh 0.")
+    positive = None if reading.positive is None else counts.labels.index(reading.positive)
+    table = Tables([counts.cells])
+    evaluation = Evaluation(
+        format_version=FORMAT_VERSION,
+        tool_version=__version__,
+        n=int(table.total.rows[0]),
+        weighted=counts.weighted,
+        labels=counts.labels,
+        positive=reading.positive,
+        threshold=None if reading.threshold is None else float(reading.threshold),
+        metrics=in_order(table_metrics(table, positive)[0]),
+        no_skill=in_order(no_skill(table, positive)),
+        classes=_classes(table, counts.labels),
+        matrix=_matrix(counts),
+        slices=(),
+        comparison=None,
+        gates=(),
+        notices=(),
+        source=reading.source,
+        use=use,
+    )
+    return with_use(replace(evaluation, notices=notices(evaluation, reading.notices)), settings)
+
+
+def _classes(table: Tables, labels: tuple[str, ...]) -> tuple[ClassResult, ...]:
+    fourfold = table.fourfold(0, np.arange(len(labels)))
+    supports = (fourfold.tp.rows + fourfold.fn.rows).astype(np.int64).tolist()
+    outcomes = map(Outcomes, *steady(fourfold.amounts).tolist())
+    return tuple(map(ClassResult, labels, supports, outcomes, class_metrics(fourfold)))
+
+
+def _matrix(counts: Counts) -> Matrix:
+    cells, tally = counts.cells, counts.cells.tally
+    return Matrix(
+        actual=tuple(cells.actual.tolist()),
+        predicted=tuple(cells.predicted.tolist()),
+        rows=tuple(tally.rows.astype(np.int64).tolist()),
+        weight=tuple(steady(tally.weight).tolist()) if counts.weighted else None,
+        weight_squared=tuple(steady(tally.weight_squared).tolist()) if counts.weighted else None,
+    )
