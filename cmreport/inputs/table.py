@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 import narwhals as nw
@@ -18,6 +19,7 @@ class Table(Protocol):
     """Unique, trimmed column names. A text file's columns are text, with null for an empty cell.
 
     It may hold wholly blank rows, which are not cases: see `filled`.
+    Vectors of any kind are list columns.
     """
     decimal_comma: bool
     """Numbers held as text may be written 0,25."""
@@ -36,3 +38,15 @@ class Table(Protocol):
 
     def place(self, row: int) -> str:
         """Where a `ROW` value is, in the user's terms: `line 14 of preds.csv`, `position 12`."""
+
+    def declared_order(self, column: str) -> Sequence[object]:
+        """The categories of an ordered categorical or an enum; empty for any other column."""
+
+    def beside(self, other: Table, prefix: str) -> Table:
+        """Both tables row by row, without blank rows, and with `prefix` on the other's columns.
+
+        The shorter one is padded with nulls. `ROW` and `place` are those of this table.
+        """
+
+    def together(self, other: Table) -> tuple[Table, Table]:
+        """Both tables on one engine, so that their frames can be joined."""

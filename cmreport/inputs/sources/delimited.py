@@ -1,0 +1,127 @@
+"""Tables in text files and sheets.
+
+DuckDB reads a regular text file in place, strictly and with no guessing. Anything that it rejects
+goes through `body_rows`, which either names the faulty line or yields a regular copy.
+"""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from operator import itemgetter
+
+from cmreport.errors import InputError
+from cmreport.inputs.sources.dialect import MAX_LINE, QuoteError, TextFile
+from cmreport.inputs.sources.engine import literal
+from cmreport.inputs.sources.files import File, reading
+from cmreport.inputs.sources.grid import Grid, Row, body_rows, find_header, is_rule, unique_names
+from cmreport.inputs.sources.part import Part
+from cmreport.inputs.sources.progress import progress
+from cmreport.inputs.sources.scratch import Scratch
+from cmreport.settings import Settings
+
+
+class GridPart(Part):
+    function = "read_csv"
+    blank_rows = True
+
+    def __init__(
+        self, file: File, grid: Grid, settings: Settings, scratch: Scratch, text: TextFile | None = None
+    ) -> None:
+        super().__init__(file)
+        self._grid, self._text, self._scratch = grid, text, scratch
+        self._header = header = find_header(grid, settings)
+        self._copied = False
+        self.decimal_comma = grid.decimal_comma
+        names = unique_names(header.cells)
+        names[0] = names[0].removeprefix("# ") if names[0][2:] not in names else names[0]  # as NumPy writes
+        self.columns = {name: f"nullif(c{at}, '')" for at, name in enumerate(names)}
+        self.key = names[header.keys[0]]
+        if text is None or not self._is_regular(text):
+            self._copy()
+            return
+        self.options = _options(text.separator, header.width, skip=header.line)
+        # The first test is a quick one that nearly every row passes.
+        repeats = [(f"c{key}", header.spellings(key)) for key in sorted(header.keys, reverse=True)]
+        tests = (
+            f"trim({cell}) IN ({', '.join(literal(s.strip(' ')) for s in spellings)})"
+            for cell, spellings in repeats
+        )
+        quick = f"contains({repeats[0][0]}, {literal(repeats[0][1][0].strip(' '))})"
+        self.condition = f"CASE WHEN {quick} THEN NOT ({' AND '.join(tests)}) ELSE true END"
+        for spare in range(len(header.cells), header.width):
+            self.condition += f" AND CASE WHEN trim(c{spare}) = '' THEN true ELSE error('spare cell') END"
+
+    def _is_regular(self, text: TextFile) -> bool:
+        """Whether DuckDB would split the start of the file into the same rows and cells."""
+        top = text.sample.splitlines()[: self._header.line]
+        below = [cells for line, cells in self._grid.head if line > self._header.line]
+        return (
+            text.quoting == "doubled"
+            and text.separator in ",;\t|"
+            and len(set(re.findall(r"\r\n|\r|\n", text.sample))) == 1
+            and not any('"' in line for line in top[:-1])
+            and top[-1].count('"') % 2 == 0
+            and '  "' not in text.sample
+            and not (below and is_rule(below[0]))
+        )
+
+    def _rows(self) -> Iterator[Row]:
+        rows = body_rows(self._grid, self._header)
+        if self._text is None or self._text.quoting != "none":
+            return rows
+        return map(self._without_quotes, rows)
+
+    def _without_quotes(self, row: Row) -> Row:
+        """Quotes may be plain text in other columns, but before a label one was meant to be closed."""
+        if any(row[1][key].startswith('"') for key in self._header.keys):
+            raise QuoteError(f"A quote at {self._grid.place(row[0])} is not closed. Close it or remove it.")
+        return row
+
+    def _copy(self) -> None:
+        self.path = self._scratch.path()
+        try:
+            self._write()
+        except QuoteError as fault:
+            if not self._write_with_other_quoting():
+                raise fault from None
+        self.options = _options(",", len(self._header.cells), skip=0) + ", parallel = false"
+        self.condition = "true"
+        self._copied = True
+
+    def _write(self) -> None:
+        name = self.file.name
+        with reading(name), progress(name), self.path.open("w", encoding="utf-8", newline="") as copy:
+            csv.writer(copy).writerows(map(itemgetter(1), self._rows()))
+
+    def _write_with_other_quoting(self) -> bool:
+        if self._text is None or self._text.quoting != "doubled":
+            return False
+        for self._text.quoting in self._text.quotings()[1:]:
+            try:
+                self._write()
+            except InputError:
+                continue
+            return True
+        return False
+
+    def recover(self) -> bool:
+        if self._copied:
+            return False
+        self._copy()
+        return True
+
+    def place(self, row: int) -> str:
+        with progress(self.file.name):
+            found = next(islice(self._rows(), row, None), None)
+        return self._grid.place(found[0]) if found else super().place(row)
+
+
+def _options(separator: str, width: int, skip: int) -> str:
+    columns = ", ".join(f"c{at}: 'VARCHAR'" for at in range(width))
+    # With the usual null string, DuckDB lets a row that is too long pass if its last cell is empty.
+    return (
+        f"auto_detect = false, header = false, skip = {skip}, delim = {literal(separator)}, quote = '\"', "
+        f"escape = '\"', nullstr = '\x01\x02', strict_mode = true, compression = 'none', "
+        f"max_line_size = {MAX_LINE}, columns = {{{columns}}}"
+    )

@@ -1,0 +1,234 @@
+"""Tables on the shared DuckDB engine: files, arrays, and two tables side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import count, groupby
+from typing import Any
+
+import duckdb
+import narwhals as nw
+from numpy.typing import NDArray
+
+from cmreport.errors import InputError
+from cmreport.inputs.sources.engine import connection, fetch, identifier, literal, path_literal, plain_column
+from cmreport.inputs.sources.grid import BLANK
+from cmreport.inputs.sources.part import Part
+from cmreport.inputs.sources.progress import progress
+from cmreport.inputs.table import ROW, Frame, Table
+
+_serial = count()
+_ROW_BITS = 40
+_READ_FAULTS = (duckdb.Error, UnicodeDecodeError)  # DuckDB's message can quote bytes that are not text
+
+
+class DuckTable:
+    """Queries are built on a view, so that the files behind it can be replaced by tidied copies."""
+
+    decimal_comma = False
+
+    def __init__(self, name: str, cleanup: ExitStack) -> None:
+        self.name = name
+        self.cleanup = cleanup
+        self._views: dict[str, Callable[[], str]] = {}
+        self._numbered: Frame | None = None
+        self.frame = self._view(self.rows_sql)
+
+    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
+        raise NotImplementedError
+
+    def place(self, row: int) -> str:
+        raise NotImplementedError
+
+    def declared_order(self, column: str) -> Sequence[object]:
+        return ()
+
+    def filled(self) -> nw.Expr | None:
+        return None
+
+    def numbered(self) -> Frame:
+        if self._numbered is None:
+            self._numbered = self._view(lambda: self.rows_sql(filled=True, numbered=True))
+        return self._numbered
+
+    def _view(self, sql: Callable[[], str]) -> Frame:
+        view, engine = f"rows_{next(_serial)}", connection()
+        engine.execute(f"CREATE TEMP VIEW {view} AS {sql()}")
+        self.cleanup.callback(engine.execute, f"DROP VIEW IF EXISTS {view}")
+        self._views[view] = sql
+        return nw.from_native(engine.view(view))
+
+    def collect(self, query: Frame) -> dict[str, NDArray[Any]]:
+        while True:
+            try:
+                with progress(self.name, connection().query_progress):
+                    return fetch(query.to_native())
+            except duckdb.OutOfMemoryException:
+                raise InputError(
+                    f"Counting {self.name} needs more memory or temporary disk space than there is. "
+                    "Check that the chosen columns hold classes, or set TMPDIR to a larger disk."
+                ) from None
+            except (duckdb.BinderException, duckdb.ParserException):
+                raise
+            except _READ_FAULTS as error:
+                if not self._recover(str(error)):
+                    raise
+
+    def _recover(self, message: str) -> bool:
+        # A query can join tables, so the fault may lie in any that is open.
+        parts = [part for table in self.involved() for part in table.parts()]
+        named = [part for part in parts if _mentions(message, part)]
+        if not [part for part in named or parts if part.recover()]:
+            if parts:
+                raise (named or parts)[0].failure(message.partition("\n")[0])
+            return False
+        for table in self.involved():
+            for view, sql in table._views.items():
+                connection().execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {sql()}")
+        return True
+
+    def parts(self) -> Sequence[Part]:
+        return ()
+
+    def involved(self) -> list[DuckTable]:
+        """The tables that a query run through this one may read."""
+        return self.__dict__.setdefault("_involved", [self])  # type: ignore[no-any-return]
+
+    def involve(self, other: DuckTable) -> None:
+        tables = list(dict.fromkeys(self.involved() + other.involved()))
+        for table in tables:
+            table.involved()[:] = tables
+        other.cleanup.callback(self._forget, other)
+
+    def _forget(self, other: DuckTable) -> None:
+        self.involved()[:] = [table for table in self.involved() if table is not other]
+
+    def beside(self, other: Table, prefix: str) -> Table:
+        return Beside(self, on_duckdb(other, self.cleanup), prefix)
+
+    def together(self, other: Table) -> tuple[Table, Table]:
+        if other.frame.implementation.is_spark_like():
+            theirs, ours = other.together(self)
+            return ours, theirs
+        moved = on_duckdb(other, self.cleanup)
+        self.involve(moved)
+        return self, moved
+
+
+def _mentions(message: str, part: Part) -> bool:
+    return any(f"{part.path.absolute()}{end}" in message for end in "\n\"'")
+
+
+class FileTable(DuckTable):
+    """Files as one table, with their columns aligned by name."""
+
+    def __init__(self, name: str, parts: Sequence[Part], cleanup: ExitStack) -> None:
+        self._parts = parts
+        self.decimal_comma = any(part.decimal_comma for part in parts)
+        super().__init__(name, cleanup)
+
+    def parts(self) -> Sequence[Part]:
+        return self._parts
+
+    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
+        # Blank rows can only be told from others later when every column is text from the file.
+        filled = filled or not self._keeps_blank_rows()
+        if numbered:
+            return " UNION ALL BY NAME ".join(
+                f"(SELECT *, row_number() OVER () - 1 + {at << _ROW_BITS} AS {ROW} FROM {_select([part], True)})"
+                for at, part in enumerate(self._parts)
+            )
+        runs = groupby(
+            self._parts, lambda p: (p.function, p.options, p.columns, p.condition, p.file.partition)
+        )
+        return " UNION ALL BY NAME ".join(_select(list(run), filled) for _, run in runs)
+
+    def _keeps_blank_rows(self) -> bool:
+        return all(part.blank_rows and not part.file.partition for part in self._parts)
+
+    def filled(self) -> nw.Expr | None:
+        if not self._keeps_blank_rows():
+            return None
+        cells = nw.concat_str(nw.all(), ignore_nulls=True).str.strip_chars(BLANK)
+        return nw.when(nw.col(str(self._parts[0].key)) >= "!").then(True).otherwise(cells != "")
+
+    def place(self, row: int) -> str:
+        at, index = divmod(int(row), 1 << _ROW_BITS)
+        return self._parts[at].place(index)
+
+    def declared_order(self, column: str) -> Sequence[object]:
+        return self._parts[0].declared_order(column)
+
+
+def _select(parts: Sequence[Part], filled: bool) -> str:
+    first = parts[0]
+    taken = {name.lower() for name in first.columns}
+    columns = first.columns | {k: literal(v) for k, v in first.file.partition if k and k.lower() not in taken}
+    condition = first.condition
+    if filled and first.blank_rows:
+        cells = f"trim(concat({', '.join(first.columns.values())}), {literal(BLANK)})"
+        condition += f" AND CASE WHEN {first.columns[str(first.key)]} >= '!' THEN true ELSE {cells} <> '' END"
+    selection = ", ".join(f"{sql} AS {identifier(name)}" for name, sql in columns.items())
+    paths = ", ".join(path_literal(part.path) for part in parts)
+    scan = f"{first.function}([{paths}], {first.options}, hive_partitioning = false)"
+    return f"(SELECT {selection} FROM {scan} WHERE {condition})"
+
+
+class ArrowTable(DuckTable):
+    """Rows in memory, which DuckDB reads without a copy."""
+
+    def __init__(
+        self, name: str, rows: Any, cleanup: ExitStack, orders: Mapping[str, Sequence[object]] | None = None
+    ) -> None:
+        self._source, self._orders = f"arrow_{next(_serial)}", orders or {}
+        connection().register(self._source, rows)
+        cleanup.callback(connection().unregister, self._source)
+        super().__init__(name, cleanup)
+
+    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
+        rows = connection().view(self._source)
+        names = map(identifier, rows.columns)
+        columns = [f"{plain_column(n, kind)} AS {n}" for n, kind in zip(names, rows.types, strict=True)]
+        columns += [f"row_number() OVER () - 1 AS {ROW}"] * numbered
+        return f"SELECT {', '.join(columns)} FROM {self._source}"
+
+    def place(self, row: int) -> str:
+        return f"position {row} of {self.name}"
+
+    def declared_order(self, column: str) -> Sequence[object]:
+        return self._orders.get(column, ())
+
+
+class Beside(DuckTable):
+    def __init__(self, left: DuckTable, right: DuckTable, prefix: str) -> None:
+        self._left, self._right, self._prefix = left, right, prefix
+        self.decimal_comma = left.decimal_comma or right.decimal_comma
+        super().__init__(left.name, left.cleanup)
+        self.involve(left)
+        self.involve(right)
+
+    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
+        names = self._right.frame.columns
+        renamed = ", ".join(f"{identifier(name)} AS {identifier(self._prefix + name)}" for name in names)
+        right = f"SELECT {renamed} FROM ({self._right.rows_sql(filled=True)})"
+        return f"FROM ({self._left.rows_sql(filled=True, numbered=numbered)}) POSITIONAL JOIN ({right})"
+
+    def place(self, row: int) -> str:
+        return self._left.place(row)
+
+    def declared_order(self, column: str) -> Sequence[object]:
+        if column.startswith(self._prefix):
+            return self._right.declared_order(column.removeprefix(self._prefix))
+        return self._left.declared_order(column)
+
+
+def on_duckdb(table: Table, cleanup: ExitStack) -> DuckTable:
+    """A table on the shared engine, where it can meet one from elsewhere."""
+    if isinstance(table, DuckTable):
+        return table
+    if table.frame.implementation.is_spark_like():
+        raise InputError("A Spark data frame's rows have no fixed order. Pair them by a column, with --id.")
+    columns = table.frame.columns
+    rows = table.frame.collect(backend="pyarrow").to_native().select(columns)
+    return ArrowTable(table.name, rows, cleanup, {name: table.declared_order(name) for name in columns})
