@@ -22,6 +22,7 @@ Reason = Literal[
     "class_absent",  # it neither occurs nor is predicted
     "one_class",  # the actual labels, or the predictions, hold a single class
     "no_scores",
+    "too_few_rows",  # even pooled, the small groups are so few rows that figures could single one out
 ]
 NoticeCode = Literal[
     "no_better_than_guessing",  # value: the commonest class's share; labels: that class
