@@ -38,7 +38,7 @@ def _overall_estimates(metric: OverallMetric, tables: Tables) -> list[Estimate]:
     )
     rows = tables.tp.rows + tables.fn.rows + tables.fp.rows
     low, high = shares.limits(bias=metric.bias(margins, rows)[tables.first_entry] if metric.bias else 0.0)
-    return estimates(value, lowest + span * low, lowest + span * high, "one_class")
+    return estimates(value, lowest + span * low, lowest + span * high, metric.reason)
 
 
 def _by_position(columns: dict[str, list[Estimate]]) -> list[dict[str, Estimate]]:

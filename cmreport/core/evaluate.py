@@ -10,7 +10,12 @@ from cmreport.core.counts import Counts, Reading
 from cmreport.core.intervals import steady
 from cmreport.core.metrics import in_order
 from cmreport.core.notices import notices
+from cmreport.core.paired import compare_paired
+from cmreport.core.pooling import pooled
 from cmreport.core.results import FORMAT_VERSION, ClassResult, Evaluation, Matrix, Outcomes
+from cmreport.core.score_metrics import metrics_by_label, score_metrics
+from cmreport.core.scores import describe_scores
+from cmreport.core.slices import Whole, slices_of
 from cmreport.core.tables import Tables
 from cmreport.core.use import stated_use, with_use
 from cmreport.errors import InputError
@@ -26,6 +31,25 @@ def evaluate(reading: Reading, settings: Settings) -> Evaluation:
         raise InputError("There is nothing to evaluate: the input has no cases, or they all weigh 0.")
     positive = None if reading.positive is None else counts.labels.index(reading.positive)
     table = Tables([counts.cells])
+    metrics, guessed = table_metrics(table, positive)[0], no_skill(table, positive)
+    classes, scores = _classes(table, counts.labels), None
+    if counts.scores:
+        scored = score_metrics(counts.scores, reading.positive)
+        metrics, guessed = metrics | scored.overall, guessed | scored.no_skill
+        by_label = metrics_by_label(counts.scores, scored, counts.labels)
+        classes = tuple(replace(each, metrics=each.metrics | by_label[each.label]) for each in classes)
+        scores = describe_scores(counts.scores, reading, classes, use)
+    metrics = in_order(metrics)
+
+    groupings = [pooled(grouping, settings.min_group) for grouping in counts.groupings if grouping.groups]
+    slices, grouping_results = slices_of(
+        groupings, Whole(table, reading.positive, positive, metrics, settings.min_group)
+    )
+    comparison = None
+    if counts.pairs:
+        comparison = compare_paired(counts.pairs, metrics, reading.positive, groupings)
+        comparison = replace(comparison, baseline_name=settings.baseline_name)
+
     evaluation = Evaluation(
         format_version=FORMAT_VERSION,
         tool_version=__version__,
@@ -34,15 +58,17 @@ def evaluate(reading: Reading, settings: Settings) -> Evaluation:
         labels=counts.labels,
         positive=reading.positive,
         threshold=None if reading.threshold is None else float(reading.threshold),
-        metrics=in_order(table_metrics(table, positive)[0]),
-        no_skill=in_order(no_skill(table, positive)),
-        classes=_classes(table, counts.labels),
+        metrics=metrics,
+        no_skill=in_order(guessed),
+        classes=classes,
         matrix=_matrix(counts),
-        slices=(),
-        comparison=None,
+        slices=slices,
+        comparison=comparison,
         gates=(),
         notices=(),
         source=reading.source,
+        scores=scores,
+        groupings=grouping_results,
         use=use,
     )
     return with_use(replace(evaluation, notices=notices(evaluation, reading.notices)), settings)

@@ -79,7 +79,7 @@ class Shares:
         spread += (misses.weight_squared + unit**2 / 2) * smoothed**2
         return cls.matching(value, smoothed, spread / total**2, whole.weight / total)
 
-    def limits(self, alpha: float = ALPHA, bias: ArrayLike = 0.0) -> tuple[Floats, Floats]:
+    def limits(self, alpha: float = ALPHA, bias: Floats | float = 0.0) -> tuple[Floats, Floats]:
         """Clopper–Pearson limits. `bias` is how much too low the values tend to be."""
         raised = np.minimum(1, self.value + bias)
         return (

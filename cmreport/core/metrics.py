@@ -37,6 +37,7 @@ class OverallMetric(Metric):
 
     scope = "overall"
     formula: Callable[[Margins], Numbers]
+    reason: Reason = "no_actual_cases"
     bias: Callable[[Margins, Floats], Numbers] | None = None
     """How much too low it tends to be, given the rows that involve each class."""
 
@@ -58,10 +59,12 @@ class RankingMetric(Metric):
 
     scope = "scores"
     credit: Callable[[Stretch], Floats]
-    influences: Callable[[Iterable[Stretch]], Influences]
-    """Up to a constant for each class: the gradient by a positive and by a negative at each score."""
+    influences: Callable[[Iterable[Stretch], float], Influences]
+    """Given its value: the gradient by a positive and by a negative at each score."""
     no_skill: Callable[[float], float]
     """From the share of positive cases."""
+    paired_floor: float
+    """Added to the variance of a paired difference, over each class's squared size."""
     symmetric: bool = False
     """With two classes, it is the same whichever is positive."""
 
@@ -121,7 +124,8 @@ def _f1_macro_bias(m: Margins, rows: Floats) -> Numbers:
 
 
 def _beyond_chance(m: Margins) -> Numbers:
-    return m.sum(m.tp) * m.sum(m.actual) - m.sum(m.actual * m.predicted)
+    excess: Numbers = m.sum(m.tp) * m.sum(m.actual) - m.sum(m.actual * m.predicted)
+    return excess
 
 
 def _mcc(m: Margins) -> Numbers:
@@ -137,10 +141,10 @@ def _negatives_below(s: Stretch) -> Floats:
     return 1 - (s.fp - s.negative.weight / 2) / s.negatives
 
 
-def _roc_auc_influences(stretches: Iterable[Stretch]) -> Influences:
+def _roc_auc_influences(stretches: Iterable[Stretch], value: float) -> Influences:
     for s in stretches:
         positives_above = (s.tp - s.positive.weight / 2) / s.positives
-        yield s, _negatives_below(s) / s.positives, positives_above / s.negatives
+        yield s, (_negatives_below(s) - value) / s.positives, (positives_above - value) / s.negatives
 
 
 def _flagged(s: Stretch) -> Floats:
@@ -151,13 +155,13 @@ def _precision_at(s: Stretch) -> Floats:
     return s.tp / _flagged(s)
 
 
-def _average_precision_influences(stretches: Iterable[Stretch]) -> Influences:
+def _average_precision_influences(stretches: Iterable[Stretch], value: float) -> Influences:
     gained = lost = np.zeros(1)
     for s in stretches:
         precision, pull = _precision_at(s), s.positive.weight / _flagged(s)
         gained = gained[-1] + np.cumsum(pull * (1 - precision))
         lost = lost[-1] + np.cumsum(pull * precision)
-        yield s, (precision + gained) / s.positives, lost / -s.positives
+        yield s, (precision - value + gained) / s.positives, lost / -s.positives
 
 
 def _log_loss(probability: Floats) -> Floats:
@@ -169,8 +173,8 @@ def _log_loss(probability: Floats) -> Floats:
 _ALL: tuple[Metric, ...] = (
     OverallMetric(key="accuracy", formula=lambda m: divide(m.sum(m.tp), m.sum(m.actual)), guess="commonest"),
     OverallMetric(key="balanced_accuracy", formula=lambda m: m.mean(_recalls(m), m.occurs)),
-    OverallMetric(key="mcc", formula=_mcc, lowest=-1.0),
-    OverallMetric(key="kappa", formula=_kappa, lowest=-1.0),
+    OverallMetric(key="mcc", formula=_mcc, lowest=-1.0, reason="one_class"),
+    OverallMetric(key="kappa", formula=_kappa, lowest=-1.0, reason="one_class"),
     _share("precision", "tp", "fp", "never_predicted"),
     _share("recall", "tp", "fn", "no_actual_cases"),
     ClassMetric(key="f1", formula=lambda o: divide(2 * o.tp, 2 * o.tp + o.fp + o.fn), reason="class_absent"),
@@ -190,6 +194,7 @@ _ALL: tuple[Metric, ...] = (
         credit=_negatives_below,
         influences=_roc_auc_influences,
         no_skill=lambda _: 0.5,
+        paired_floor=1 / 8,
         symmetric=True,
     ),
     RankingMetric(
@@ -197,6 +202,7 @@ _ALL: tuple[Metric, ...] = (
         credit=_precision_at,
         influences=_average_precision_influences,
         no_skill=lambda prevalence: prevalence,
+        paired_floor=1 / 2,
     ),
     LossMetric(
         key="log_loss",

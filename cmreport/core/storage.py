@@ -65,9 +65,7 @@ def decode(data: bytes) -> Evaluation:
 
 
 def _damaged(fault: str) -> InputError:
-    return InputError(
-        f"These are not whole cmreport results: {fault}. Make them again with `cmreport render -o results.json`."
-    )
+    return InputError(f"These are not whole cmreport results: {fault}. Make them again from the predictions.")
 
 
 def schema() -> dict[str, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,6 +55,7 @@ class Sweep:
     def has_both_classes(self) -> bool:
         return self.positives > 0 and self.negatives > 0
 
+    @cached_property
     def units(self) -> tuple[float, float]:
         """What one more positive row, and one more negative row, would typically weigh."""
         positive, negative = self.tally.positive, self.tally.negative
@@ -71,6 +73,17 @@ class Sweep:
         below = [bisect_left(rising, threshold) for threshold in np.atleast_1d(thresholds).tolist()]
         return len(rising) - np.array(below, np.intp)
 
+    def bounded_score(self, index: int) -> float:
+        """The score at `index`, kept so far from infinity that round numbers lie on both sides of it."""
+        return min(max(float(self.tally.score[index]), -1e300), 1e300)
+
+    def shown_range(self, probabilities: bool) -> tuple[float, float]:
+        """What an axis spans: all of 0 to 1 for probabilities, unless they crowd into a corner of it."""
+        low, high = self.bounded_score(-1), self.bounded_score(0)
+        if not probabilities:
+            return low, high
+        return (0.0, 1.0) if high > 0.2 or high <= 0 else (0.0, high)
+
     def spread_cuts(self, steps: int) -> Codes:
         """Cuts so close that little of either class lies between two; closer still at both ends."""
         last = len(self.tally.score)
@@ -83,7 +96,7 @@ class Sweep:
 
     def stretches(self, smoothed: bool = False) -> Iterator[Stretch]:
         """From the lowest score up. Smoothing adds half a row of each class beyond both ends."""
-        unit_p, unit_n = self.units() if smoothed else (0.0, 0.0)
+        unit_p, unit_n = self.units if smoothed else (0.0, 0.0)
         positives, negatives = self.positives + unit_p, self.negatives + unit_n
         if smoothed:
             halves = [Tally(*np.array([[0.5], [unit / 2], [unit**2 / 2]])) for unit in (unit_p, unit_n)]
@@ -97,3 +110,8 @@ class Sweep:
             yield Stretch(positive[block], negative[block], *flagged, positives, negatives)
         if smoothed:
             yield Stretch(halves[0], halves[1], halves[0].weight, halves[1].weight, positives, negatives)
+
+
+def mirrored(tally: ScoreTally) -> Sweep:
+    """The other class's sweep, for ranking only: that reads the scores' order and never their values."""
+    return Sweep(ScoreTally(tally.score[::-1], tally.negative[::-1], tally.positive[::-1]))

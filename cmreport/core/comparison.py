@@ -1,0 +1,100 @@
+"""Two models whose rows cannot be paired, compared from their results alone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from scipy.special import ndtr
+
+from cmreport.core.changes import changes_of, largest_shifts, moved_cells
+from cmreport.core.counts import Codes, Floats
+from cmreport.core.intervals import Z, figures_of, independent_difference
+from cmreport.core.metrics import METRICS, RankingMetric, in_order
+from cmreport.core.results import POOLED_GROUP, Comparison, Estimate, Evaluation, Shift
+from cmreport.core.use import decided
+from cmreport.errors import InputError, listed
+
+Parts = Mapping[tuple[str | None, str], Estimate]
+
+
+def _baseline_metrics(baseline: Evaluation, positive: str | None) -> dict[str, Estimate]:
+    """The baseline's metrics as they would be with the candidate's positive class."""
+    if baseline.positive == positive:
+        return baseline.metrics
+    own = next((result.metrics for result in baseline.classes if result.label == positive), {})
+
+    def depends_on_positive(key: str) -> bool:
+        metric = METRICS[key]
+        one_sided = isinstance(metric, RankingMetric) and not metric.symmetric and len(baseline.labels) <= 2
+        return metric.scope == "class" or one_sided
+
+    kept = {key: value for key, value in baseline.metrics.items() if not depends_on_positive(key)}
+    return in_order(kept | {key: value for key, value in own.items() if depends_on_positive(key)})
+
+
+def _cells(evaluation: Evaluation, codes: Mapping[str, int]) -> tuple[Codes, Codes, Floats]:
+    matrix, recoded = evaluation.matrix, np.array([codes[label] for label in evaluation.labels])
+    amounts = np.array(matrix.weight or matrix.rows, np.float64)
+    return recoded[list(matrix.actual)], recoded[list(matrix.predicted)], amounts
+
+
+def _shifts(before: Parts, after: Parts) -> Iterator[tuple[Shift, float]]:
+    for (column, label), new in after.items():
+        old = before.get((column, label))
+        if old is None or old.value is None or new.value is None:
+            continue
+        difference = independent_difference(new, old)
+        change, low, high = figures_of(difference) or (0.0, 0.0, 0.0)
+        margin = change - low if change > 0 else high - change
+        p = 2 * float(ndtr(-Z * abs(change) / margin)) if margin else 1.0
+        yield Shift(label, old.value, new.value, difference, "too_close", column), p
+
+
+def _recalls(evaluation: Evaluation) -> Parts:
+    return {(None, result.label): result.metrics["recall"] for result in evaluation.classes}
+
+
+def _accuracies(evaluation: Evaluation) -> Parts:
+    # Two pools need not hold the same groups.
+    named = (group for group in evaluation.slices if group.label != POOLED_GROUP)
+    return {(group.column, group.label): group.metrics["accuracy"] for group in named}
+
+
+def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
+    """Equal matrices count as identical, so that an unchanged model passes against its saved results."""
+    if not set(candidate.labels) & set(baseline.labels):
+        raise InputError(
+            f"The baseline's classes ({listed(baseline.labels)}) share none with this model's "
+            f"({listed(candidate.labels)}). Give --baseline a model of the same task, with the same labels."
+        )
+    before, after = _baseline_metrics(baseline, candidate.positive), candidate.metrics
+    differences = {key: independent_difference(after[key], before[key]) for key in after if key in before}
+
+    labels = list(dict.fromkeys(candidate.labels + baseline.labels))
+    codes = {label: code for code, label in enumerate(labels)}
+    (actual, predicted, amounts), cells = _cells(baseline, codes), _cells(candidate, codes)
+    moved = moved_cells(labels, (actual, predicted, amounts * (cells[2].sum() / amounts.sum())), cells)
+    same_matrix = not moved and candidate.n == baseline.n
+    same_scores = same_matrix and not any(
+        difference.value for key, difference in differences.items() if METRICS[key].scope == "scores"
+    )
+    changes = changes_of(differences, same_matrix, same_scores)
+    comparison = Comparison(
+        paired=False,
+        fixed=None,
+        broken=None,
+        mcnemar_p=None,
+        differences=differences,
+        changes=changes,
+        verdict=changes["accuracy"],
+        deciding_metric="accuracy",
+        baseline_metrics=before,
+        baseline_n=baseline.n,
+        baseline_name=baseline.model.name,
+        baseline_version=baseline.model.version,
+        moved_cells=moved,
+        classes=largest_shifts(_shifts(_recalls(baseline), _recalls(candidate))),
+        groups=largest_shifts(_shifts(_accuracies(baseline), _accuracies(candidate))),
+    )
+    return decided(comparison, candidate.use.priority)
