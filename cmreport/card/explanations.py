@@ -1,0 +1,172 @@
+"""A metric as a key number, and explained in the model's own counts."""
+
+import math
+from functools import cached_property
+
+from cmreport.card.blocks import Explanation, Facts, Fraction, KeyNumber, Meter
+from cmreport.card.narrator import Narrator
+from cmreport.card.sketches import sketch
+from cmreport.core.metrics import METRICS
+from cmreport.core.results import ClassResult, Estimate
+from cmreport.text.spans import Text, joined
+from cmreport.text.wording import Value
+
+MOST_TERMS_SPELT_OUT = 4
+# The per-class metric behind each average.
+AVERAGED = {
+    "balanced_accuracy": "recall",
+    **{f"{key}_{kind}": key for key in ("precision", "recall", "f1") for kind in ("macro", "weighted")},
+}
+
+
+class Explainer:
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
+        self._evaluation = narrator.evaluation
+        self._say = narrator.say
+
+    def key_number(self, key: str) -> KeyNumber:
+        estimate = self._evaluation.metrics[key]
+        name, value = self._narrator.metric_name(key), self._narrator.value(key, estimate.value)
+        if estimate.value is None:
+            return KeyNumber(key, name, value, Text(), self._reason(estimate), None)
+        likely = self._say("estimate.likely", range=self._narrator.interval(key, estimate))
+        return KeyNumber(key, name, value, likely, self._part(key, "meaning", self._counts), _meter(key, estimate))
+
+    def explanation(self, key: str) -> Explanation:
+        estimate = self._evaluation.metrics[key]
+        value = self._narrator.value(key, estimate.value)
+        values = {**self._counts, **self._average(key), "value": value}
+        if estimate.value is None:
+            answer = self._reason(estimate)
+        else:
+            answer = joined([self._part(key, "answer", values), self._undefined_in_average(key)])
+        return Explanation(
+            number=self.key_number(key),
+            also_called=self._part(key, "also", values),
+            question=self._part(key, "question", values),
+            answer=answer,
+            formula=(*self._formula(key, values), Fraction(str(value))),
+            sketch=sketch(self._narrator, key),
+            facts=Facts(
+                (
+                    (self._say("explain.scale"), self._scale(key)),
+                    *self._no_skill(key),
+                    (self._say("explain.misleads"), self._part(key, "misleads", values)),
+                )
+            ),
+        )
+
+    @cached_property
+    def _counts(self) -> dict[str, Value]:
+        narrator, total = self._narrator, self._narrator.total
+        outcomes = [result.outcomes for result in self._evaluation.classes]
+        actual = [(cells.tp + cells.fn) / total for cells in outcomes]
+        predicted = [(cells.tp + cells.fp) / total for cells in outcomes]
+        chance = sum(a * p for a, p in zip(actual, predicted, strict=True))
+        values: dict[str, Value] = {
+            "total": total,
+            "correct": narrator.correct,
+            "wrong": narrator.wrong,
+            "accuracy": narrator.value("accuracy", self._evaluation.metrics["accuracy"].value),
+            "chance": narrator.share(chance, 1),
+            "actual_squares": narrator.numbers.decimal(min(1, sum(share**2 for share in actual))),
+            "predicted_squares": narrator.numbers.decimal(min(1, sum(share**2 for share in predicted))),
+        }
+        if positive := narrator.positive:
+            cells = positive.outcomes
+            values |= {
+                "label": narrator.name(positive.label),
+                "tp": cells.tp,
+                "fn": cells.fn,
+                "fp": cells.fp,
+                "tn": cells.tn,
+                "positives": cells.tp + cells.fn,
+                "negatives": cells.fp + cells.tn,
+                "flagged": cells.tp + cells.fp,
+                "cleared": cells.tn + cells.fn,
+            }
+        return values
+
+    def _part(self, key: str, part: str, values: dict[str, Value]) -> Text:
+        """A metric's wording, in its form for two outcomes where it has one and they apply."""
+        general = f"metric.{key}.{part}"
+        two_outcomes = self._narrator.positive is not None and len(self._evaluation.labels) <= 2
+        specific = f"{general}_binary"
+        return self._say(specific if two_outcomes and specific in self._narrator.wording else general, **values)
+
+    def _reason(self, estimate: Estimate) -> Text:
+        return self._say(f"reason.{estimate.reason}.long", **self._counts)
+
+    def _formula(self, key: str, values: dict[str, Value]) -> list[Fraction]:
+        terms = str(self._part(key, "formula", values)).split(" = ")
+        return [Fraction(*term.split(" ÷ ", 1)) for term in terms]
+
+    def _averaged_classes(self, key: str) -> list[ClassResult]:
+        counts_predicted_only = key.endswith("_macro")
+        return [
+            result
+            for result in self._evaluation.classes
+            if result.outcomes.tp + result.outcomes.fn + counts_predicted_only * result.outcomes.fp > 0
+        ]
+
+    def _average(self, key: str) -> dict[str, Value]:
+        if key not in AVERAGED:
+            return {}
+        narrator, classes = self._narrator, self._averaged_classes(key)
+        scores = [result.metrics[AVERAGED[key]].value or 0.0 for result in classes]
+        terms = [narrator.numbers.percent(score) for score in scores]
+        summed = narrator.numbers.decimal(sum(scores))
+        if key.endswith("_weighted"):
+            sizes = [result.outcomes.tp + result.outcomes.fn for result in classes]
+            terms = [joined([x, narrator.numbers.amount(y)], " × ") for x, y in zip(terms, sizes, strict=True)]
+            summed = narrator.numbers.amount(sum(x * y for x, y in zip(scores, sizes, strict=True)))
+        return {
+            "classes": len(classes),
+            "terms": joined(terms, " + ") if len(terms) <= MOST_TERMS_SPELT_OUT else summed,
+            "lowest": narrator.numbers.percent(min(scores)),
+            "highest": narrator.numbers.percent(max(scores)),
+            "lowest_label": narrator.name(classes[scores.index(min(scores))].label),
+            "spread": len(set(scores)) - 1,
+        }
+
+    def _undefined_in_average(self, key: str) -> Text:
+        if key not in AVERAGED:
+            return Text()
+        classes = self._averaged_classes(key)
+        undefined = [result.label for result in classes if result.metrics[AVERAGED[key]].value is None]
+        if not undefined:
+            return Text()
+        labels = self._narrator.names(undefined[:3], len(undefined))
+        return self._say("explain.counted_as_zero", count=len(undefined), labels=labels)
+
+    def _scale(self, key: str) -> Text:
+        metric, numbers = METRICS[key], self._narrator.numbers
+        if math.isinf(metric.highest):
+            return self._say("explain.scale_unbounded")
+        low, high = (
+            numbers.exact(limit) if self._narrator.is_decimal(key) else numbers.percent(limit)
+            for limit in (metric.lowest, metric.highest)
+        )
+        direction = "higher" if metric.higher_is_better else "lower"
+        return self._say(f"explain.scale_{direction}", low=low, high=high)
+
+    def _no_skill(self, key: str) -> list[tuple[Text, Text]]:
+        if key not in self._evaluation.no_skill:
+            return []
+        guess = "commonest_few" if key.startswith("top_") else METRICS[key].guess
+        commonest = max(self._evaluation.classes, key=lambda result: result.outcomes.tp + result.outcomes.fn)
+        sentence = self._say(
+            f"explain.guess.{guess}",
+            value=self._narrator.value(key, self._evaluation.no_skill[key]),
+            label=self._narrator.name(commonest.label),
+        )
+        return [(self._say("explain.no_skill"), sentence)]
+
+
+def _meter(key: str, estimate: Estimate) -> Meter | None:
+    metric = METRICS[key]
+    if estimate.value is None or estimate.low is None or estimate.high is None or math.isinf(metric.highest):
+        return None
+    span = metric.highest - metric.lowest
+    return Meter(*((point - metric.lowest) / span for point in (estimate.low, estimate.value, estimate.high)))

@@ -1,0 +1,131 @@
+"""Where to set the threshold: the trade of misses against false alarms, and a suggestion."""
+
+from collections.abc import Sequence
+
+from cmreport.card.blocks import Block, Cell, Figure, Paragraph, Section, Slider, SliderStop, Table
+from cmreport.card.narrator import Narrator
+from cmreport.card.outcomes import ERRORS, outcome_grid
+from cmreport.card.plots import Axis, Guide, LinePlot, Series, Tint
+from cmreport.core.results import OperatingPoint, Outcomes, Suggestion
+from cmreport.text.spans import Text, joined
+from cmreport.text.wording import Value
+
+PER = 1000
+
+
+def threshold(narrator: Narrator) -> Section | None:
+    evaluation, say = narrator.evaluation, narrator.say
+    if not evaluation.scores or not evaluation.scores.points or evaluation.positive is None:
+        return None
+    points, suggestion = evaluation.scores.points, evaluation.scores.suggestion
+    label = narrator.name(evaluation.positive)
+    suggested = suggestion.point.threshold if suggestion and suggestion.point else None
+    blocks: list[Block] = [Paragraph(joined([say("threshold.intro", label=label), _in_use(narrator)]))]
+    if suggestion:
+        blocks.append(Paragraph(_suggestion(narrator, suggestion)))
+    if len(points) > 1:
+        blocks.append(_slider(narrator, points, label))
+    blocks.append(_trade_off(narrator, points, suggested))
+    return Section("threshold", say("threshold.title"), tuple(blocks))
+
+
+def _per_thousand(outcomes: Outcomes, outcome: str) -> float:
+    amount: float = getattr(outcomes, outcome) * PER / (outcomes.tp + outcomes.fn + outcomes.fp + outcomes.tn)
+    return round(amount) if 10 <= amount < PER - 1 else float(f"{amount:.{2 if amount < 10 else 6}g}")
+
+
+def _errors(outcomes: Outcomes) -> dict[str, Value]:
+    return {"misses": _per_thousand(outcomes, "fn"), "false_alarms": _per_thousand(outcomes, "fp")}
+
+
+def _in_use(narrator: Narrator) -> Text:
+    cut = narrator.evaluation.threshold
+    if cut is None:
+        return narrator.say("threshold.unknown")
+    key = "applied" if narrator.evaluation.source.decided_by == "threshold" else "inferred"
+    return narrator.say(f"threshold.{key}", threshold=narrator.numbers.exact(cut))
+
+
+def _suggestion(narrator: Narrator, suggestion: Suggestion) -> Text:
+    say, numbers, use = narrator.say, narrator.numbers, narrator.evaluation.use
+    goal, point = f"threshold.goal.{suggestion.goal}", suggestion.point
+    target = numbers.exact_percent(use.target_recall or use.target_precision or 0)
+    if point is None or suggestion.value is None:
+        return say("threshold.out_of_reach", target=target)
+
+    def figure(value: float) -> Text:
+        return numbers.amount(value * PER) if suggestion.goal == "cost" else numbers.percent(value)
+
+    sentences = [say(f"{goal}.best", threshold=numbers.exact(point.threshold), value=figure(suggestion.value), target=target)]
+    if suggestion.current is not None:
+        sentences.append(say(f"{goal}.current", value=figure(suggestion.current)))
+    if suggestion.cross_fitted is None or (tried := suggestion.cross_fitted_outcomes) is None:
+        return joined([*sentences, say("threshold.flatters_unmeasured")])
+    fairer = say(
+        f"{goal}.cross_fitted",
+        value=figure(suggestion.cross_fitted),
+        recall=narrator.share(tried.tp, tried.tp + tried.fn),
+        precision=narrator.share(tried.tp, tried.tp + tried.fp),
+    )
+    return joined([*sentences, say("threshold.flatters"), fairer])
+
+
+def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: float | None) -> Figure:
+    say, numbers, current = narrator.say, narrator.numbers, narrator.evaluation.threshold
+    marks = {
+        cut: say(f"threshold.mark.{mark}")
+        for cut, mark in ((suggested, "suggested"), (current, "both" if current == suggested else "current"))
+        if cut is not None
+    }
+    cuts = tuple(point.threshold for point in points)
+    misses = Series(say("threshold.misses"), cuts, tuple(_per_thousand(p.outcomes, "fn") for p in points), "bad")
+    false_alarms = Series(say("threshold.false_alarms"), cuts, tuple(_per_thousand(p.outcomes, "fp") for p in points))
+    plot = LinePlot(
+        Axis(say("column.threshold"), cuts[0], cuts[-1], percent=False),
+        Axis(say("threshold.per_thousand"), 0, max(*misses.y, *false_alarms.y), percent=False),
+        (misses, false_alarms),
+        guides=tuple(Guide(cut, mark) for cut, mark in sorted(marks.items())),
+    )
+    rows = tuple(
+        (
+            Cell(numbers.exact(point.threshold), flag=marks.get(point.threshold)),
+            *(narrator.amount_cell(_per_thousand(point.outcomes, outcome)) for outcome in ERRORS),
+            Cell(narrator.value("recall", point.recall)),
+            Cell(narrator.value("precision", point.precision)),
+        )
+        for point in points
+        if point.in_table or point.threshold in marks
+    )
+    columns = (say("column.threshold"), misses.name, false_alarms.name, *map(narrator.metric_name, ("recall", "precision")))
+    now = say("threshold.now", **_errors(narrator.positive.outcomes)) if narrator.positive else Text()
+    caption = joined([now, say("threshold.caption")])
+    table = Table(say("threshold.table"), columns, rows)
+    return Figure("threshold", say("threshold.figure"), caption, plot, table, table_is_open=True)
+
+
+def _slider(narrator: Narrator, points: Sequence[OperatingPoint], label: Text) -> Slider:
+    say, numbers, grid = narrator.say, narrator.numbers, outcome_grid(narrator.evaluation)
+    stops = tuple(
+        SliderStop(
+            numbers.exact(point.threshold),
+            tuple(numbers.amount(_per_thousand(point.outcomes, outcome)) for row in grid for outcome in row),
+            say("threshold.slider.sentence", **_errors(point.outcomes)),
+        )
+        for point in points
+    )
+    cuts = [point.threshold for point in points]
+    start = cuts.index(current) if (current := narrator.evaluation.threshold) in cuts else len(cuts) // 2
+    sides = [label if "tp" in row else say("threshold.slider.not", label=label) for row in grid]
+    amounts = iter(stops[start].cells)
+    rows = tuple(
+        (
+            Cell(side),
+            *(
+                Cell(next(amounts), say(f"outcome.{outcome}.plain"), Tint("bad" if outcome in ERRORS else "good", 2))
+                for outcome in row
+            ),
+        )
+        for side, row in zip(sides, grid, strict=True)
+    )
+    table = Table(say("threshold.per_thousand"), (Text(), *sides), rows, axes=(say("matrix.actual"), say("matrix.predicted")))
+    return Slider(say("threshold.slider.label"), table, stops, start)

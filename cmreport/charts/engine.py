@@ -1,0 +1,78 @@
+"""Vega-Lite to SVG, in this process or in a second one that starts while the data is read.
+
+The second process runs this file as a script, so it imports nothing else from cmreport, and
+a program that uses it needs no `__main__` guard.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from typing import Any
+
+Specification = dict[str, Any]
+
+_WARM_UP: Specification = {
+    "data": {"values": [{"x": 0}]},
+    "layer": [{"mark": mark, "encoding": {"x": {"field": "x", "type": "quantitative"}}} for mark in ("line", "text")],
+}
+_worker: ContextVar[subprocess.Popen[bytes] | None] = ContextVar("worker", default=None)
+
+
+def to_svg(specifications: Iterable[Specification]) -> list[str]:
+    worker = _worker.get()
+    if worker is None or worker.stdin is None or worker.stdout is None:
+        return [_convert(specification) for specification in specifications]
+    sent = []
+    with suppress(OSError):
+        for specification in specifications:
+            sent.append(specification)
+            worker.stdin.write(json.dumps(specification).encode() + b"\n")
+            worker.stdin.flush()
+        worker.stdin.write(b"\n")
+        worker.stdin.flush()
+    answer = worker.stdout.readline()
+    # If the worker died, converting here either works or shows why.
+    svgs: list[str] = json.loads(answer) if answer else [_convert(x) for x in (*sent, *specifications)]
+    return svgs
+
+
+@contextmanager
+def started_early() -> Iterator[None]:
+    """Start the engine on another core now, for the charts drawn inside this block."""
+    command = [sys.executable, "-P", __file__]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as worker:
+        token = _worker.set(worker)
+        try:
+            yield
+        finally:
+            _worker.reset(token)
+            worker.kill()
+
+
+def _convert(specification: Specification) -> str:
+    import vl_convert
+
+    return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+
+
+def _serve() -> None:
+    """Read one chart a line. At an empty line, answer with all since the last, so no pipe can fill."""
+    _convert(_WARM_UP)
+    svgs = []
+    for line in sys.stdin.buffer:
+        if line.strip():
+            svgs.append(_convert(json.loads(line)))
+        else:
+            print(json.dumps(svgs), flush=True)
+            svgs.clear()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()
