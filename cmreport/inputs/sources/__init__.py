@@ -1,43 +1,42 @@
 """Files and frames, opened as tables."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 from cmreport.errors import InputError
-from cmreport.inputs.sources.delimited import GridPart
-from cmreport.inputs.sources.dialect import text_file
-from cmreport.inputs.sources.duck import FileTable
-from cmreport.inputs.sources.files import local_files
-from cmreport.inputs.sources.grid import no_rows
-from cmreport.inputs.sources.parquet import ParquetPart
-from cmreport.inputs.sources.part import Part
-from cmreport.inputs.sources.scratch import Scratch
+from cmreport.inputs.sources.opened import file_table, open_files
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings
 
 
 @contextmanager
 def open_table(source: object, settings: Settings) -> Iterator[Table]:
+    """`source` is a path, several paths, a data frame, a dict of columns or a list of records."""
     with ExitStack() as cleanup:
-        if isinstance(source, str | os.PathLike):
-            source = [source]
-        if isinstance(source, Mapping):
-            from cmreport.inputs.sources.columns import columns_table
-
-            yield columns_table("the data", source, cleanup)
-        elif isinstance(source, Sequence):
-            scratch = Scratch()
-            cleanup.callback(scratch.close)
-            parts: list[Part] = []
-            for file in local_files([os.fspath(p) for p in source], settings.encoding, scratch):
-                if file.format == "parquet":
-                    parts.append(ParquetPart(file))
-                else:
-                    text = text_file(file, settings)
-                    parts.append(GridPart(file, text.grid(settings), settings, scratch, text))
-            yield FileTable(parts[0].file.name, parts, cleanup)
+        if paths := paths_of(source):
+            yield file_table(open_files(paths, settings, cleanup), settings, cleanup)
         else:
-            from cmreport.inputs.sources.frames import frame_table
+            yield memory_table(source, cleanup)
 
-            yield frame_table(source, cleanup)
+
+def paths_of(source: object) -> list[str] | None:
+    if isinstance(source, Iterator):
+        raise InputError(f"Cannot read a {type(source).__name__}. Give a path, a list of paths or a data frame.")
+    given = list(source) if isinstance(source, list | tuple) else [source]
+    if not given:
+        raise InputError("The list of inputs is empty. Give at least one file.")
+    return list(map(os.fsdecode, given)) if all(isinstance(p, str | os.PathLike) for p in given) else None
+
+
+def memory_table(source: object, cleanup: ExitStack) -> Table:
+    # These load PyArrow, which files do not need.
+    from cmreport.inputs.sources.columns import columns_table
+    from cmreport.inputs.sources.frames import frame_table
+
+    if isinstance(source, list | tuple) and all(isinstance(record, Mapping) for record in source):
+        keys = dict.fromkeys(key for record in source for key in record)
+        source = {key: [record.get(key) for record in source] for key in keys}
+    if isinstance(source, Mapping):
+        return columns_table("the data", source, cleanup)
+    return frame_table(source, cleanup)

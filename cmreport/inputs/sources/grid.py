@@ -41,6 +41,10 @@ class Grid:
                 break
         return head
 
+    @property
+    def head_is_partial(self) -> bool:
+        return next(islice(self.rows(), len(self.head), None), None) is not None
+
     def place(self, line: int) -> str:
         return f"{self.unit} {line} of {self.name}"
 
@@ -203,7 +207,3 @@ def cell_text(value: object) -> str:
             return ""
         return str(int(value)) if value.is_integer() and abs(value) < 1e16 else repr(value)
     return "" if value is None else str(value)
-
-
-def no_rows(name: str) -> InputError:
-    return InputError(f"{name} is empty. It should hold predictions or a confusion matrix.")
