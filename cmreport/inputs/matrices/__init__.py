@@ -28,7 +28,9 @@ def read_crosstabs(tables: Sequence[Crosstab], settings: Settings, default: Axis
             )
     understood = [_understood(table, settings, default) for table in tables]
     sides = [side for actual, predicted, _ in understood for side in (actual, predicted)]
-    resolved = resolve_labels([label for side in sides for label in side.labels or ()], settings, tables[0].order)
+    resolved = resolve_labels(
+        [label for side in sides for label in side.labels or ()], settings, tables[0].order
+    )
     codes = np.split(resolved.codes, np.cumsum([side.size for side in sides])[:-1])
     for at, (side, side_codes) in enumerate(zip(sides, codes, strict=True)):
         _check_labels(side, side_codes.tolist(), tables[at // 2].name)
@@ -72,8 +74,8 @@ def _named(table: Crosstab, settings: Settings) -> tuple[Side, Side]:
             )
     elif not square:
         raise InputError(
-            f"There are {table.rows.size:,} rows and {table.columns.size:,} columns of counts in {table.name}. "
-            "A confusion matrix must be square, or name the classes of both its rows and its columns."
+            f"There are {table.rows.size:,} rows and {table.columns.size:,} columns of counts in "
+            f"{table.name}. A confusion matrix must be square, or name both its rows and its columns."
         )
     labels = next((side for side in (rows, columns) if side and not _is_numbered(side)), None)
     if labels is None and settings.labels:
@@ -97,7 +99,9 @@ def _check_labels(side: Side, codes: list[int], name: str) -> None:
     seen = set()
     for label, code in zip(side.labels or (), codes, strict=True):
         if code < 0:
-            raise InputError(f"A row or column of {name} has counts but no label. Name its class, or remove it.")
+            raise InputError(
+                f"A row or column of {name} has counts but no label. Name its class, or remove it."
+            )
         if code in seen:
             raise InputError(
                 f"The class {quoted(label)} is on one side of {name} twice. Merge the two lines, or rename "

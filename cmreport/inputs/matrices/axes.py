@@ -73,8 +73,8 @@ def axis_on_rows(table: Crosstab, given: Axis | None, default: Axis | None) -> A
         stated |= corner
     if given and stated == {OTHER[given]}:
         raise InputError(
-            f"The headers of {table.name} put the {OTHER[given]} classes on its rows, but --rows says {given}. "
-            "Leave out --rows, or correct the headers."
+            f"The headers of {table.name} put the {OTHER[given]} classes on its rows, but --rows says "
+            f"{given}. Leave out --rows, or correct the headers."
         )
     stated |= corner
     axis = given or (stated.pop() if len(stated) == 1 else None if stated else default)

@@ -135,7 +135,9 @@ def _body(grid: Grid, layout: Layout, width: int) -> Iterator[Row]:
             continue
         if len(cells) < width:
             # Too few cells are fine in a note or a title, which has no class and no counts.
-            is_note = not is_numeric(cells[0]) and _key(cells[0].strip()) not in classes - {_key(_first(layout))}
+            is_note = not is_numeric(cells[0]) and _key(cells[0].strip()) not in classes - {
+                _key(_first(layout))
+            }
             if not is_note or any(cell.strip().isdigit() for cell in cells[1:]):
                 raise grid.ragged(row, width)
             yield line, [cells[0]] * layout.left + [""] * (width - layout.left)
@@ -195,14 +197,15 @@ def _by_numbers(head: list[Row], grid: Grid) -> Layout:
         header = [""] * (len(header) == width - 1) + header
         if sum(map(bool, header)) < max(2, used_width(cells) - left - 1):
             header = []
-        if not header and not any(cells[: left + 1]) and len(rows) == width - left:
-            if all(row[left : left + 1] != [""] for row in rows[1:]) and _counts_up(cells[left + 1 :]):
-                return Layout(line, left + 1, cells, row_labels=True)
+        numbered = not header and not any(cells[: left + 1]) and _counts_up(cells[left + 1 :])
+        if numbered and len(rows) == width - left and all(row[left : left + 1] != [""] for row in rows[1:]):
+            return Layout(line, left + 1, cells, row_labels=True)
         texts = any(row[left] not in ZEROS and not is_numeric(row[left]) for row in rows if len(row) > left)
         labelled = texts or bool(header[left:] and (not header[left] or axis_of(header[left])))
         if not header and not labelled and _counts_up(cells[left:]):
             # pandas numbers the columns; in a larger file the rows must be counted to tell.
-            if sum(not _is_remark(row) for number, row in grid.rows() if number >= line) == len(cells) - left + 1:
+            below = sum(not _is_remark(row) for number, row in grid.rows() if number > line)
+            if below == len(cells) - left:
                 return Layout(line, left, cells, row_labels=False)
         return Layout(head[at - 1][0] if at else 0, left + labelled, header or None, labelled)
     raise InputError(

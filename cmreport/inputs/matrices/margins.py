@@ -43,9 +43,9 @@ def _is_figure(label: str, index: int, side: Side, table: Crosstab, has_cells: b
         return True
     # A class may well be called "error": a figure also holds something other than counts.
     return bool(_FIGURE.fullmatch(label[:100])) and (
-        label.casefold() not in ("error", "errors", "rate", "oa", "pa", "ua")
+        (label.casefold() not in ("error", "errors", "rate", "oa", "pa", "ua")
         and len(label.split()) == 1
-        and "_" not in label
+        and "_" not in label)
         or not all(re.fullmatch(r"[0-9]+(\.0)?", str(cell)) for cell in table.cells[side.at == index])
     )
 
@@ -98,7 +98,13 @@ def _summing_line(table: Crosstab, counts: Floats, side: Side, other: Side, sett
 
 
 def _totals(
-    table: Crosstab, counts: Floats, side: Side, other: Side, index: int | None, both: bool, settings: Settings
+    table: Crosstab,
+    counts: Floats,
+    side: Side,
+    other: Side,
+    index: int | None,
+    both: bool,
+    settings: Settings,
 ) -> list[int]:
     unit = "row" if side is table.rows else "column"
     across = keys_of(other.labels)
@@ -106,8 +112,8 @@ def _totals(
         for suspect in _candidates(side, settings):
             if _named_total(side, suspect) and _is_wrong_total(counts, side, other, suspect, across):
                 raise InputError(
-                    f"The totals at {side.place(suspect, unit)} of {table.name} are not the sums of the other "
-                    f"{unit}s. Correct or remove them; if this is a class, list the classes with --labels."
+                    f"The totals at {side.place(suspect, unit)} of {table.name} are not the sums of the "
+                    f"other {unit}s. Correct or remove them; if this is a class, list it in --labels."
                 )
         return []
     on_both_sides = label_key(side.labels[index]) in across if side.labels else side.size == other.size

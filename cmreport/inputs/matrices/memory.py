@@ -38,7 +38,9 @@ def _from_array(values: Any, rows: Sequence[str] | None, columns: Sequence[str] 
     try:
         array = np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
     except ValueError:
-        raise InputError("The rows of the matrix differ in length. Give each one count for every class.") from None
+        raise InputError(
+            "The rows of the matrix differ in length. Give each one count for every class."
+        ) from None
     if array.ndim != 2:
         kind = "A matrix for each label is multi-label output, which is not supported. " * (array.ndim == 3)
         raise InputError(f"{kind}A confusion matrix has two dimensions, and this has {array.ndim}.")

@@ -46,14 +46,18 @@ def read_counts(table: Crosstab) -> Floats:
         raise InputError(f"The counts of {table.name} add up to more than the limit of {MAX_TOTAL:,}.")
     for side in (table.rows, table.columns):
         if as_floats and side.size > 1 and (np.bincount(side.at, counts, side.size) == 1).all():
-            raise InputError(f"Each line of {table.name} adds up to 1.0, so it looks normalised. {_NORMALISED}")
+            raise InputError(
+                f"Each line of {table.name} adds up to 1.0, so it looks normalised. {_NORMALISED}"
+            )
     return counts
 
 
 def _groups_thousands(mark: str, texts: set[str], table: Crosstab) -> bool:
     """Whether 1,200 or 1.200 is twelve hundred: only where the mark is nowhere a decimal point."""
     other = ",."[mark == ","]
-    marked = [text for text in texts if mark in text and not (other in text and _GROUPED[other].fullmatch(text))]
+    marked = [
+        text for text in texts if mark in text and not (other in text and _GROUPED[other].fullmatch(text))
+    ]
     if not marked or not all(map(_GROUPED[mark].fullmatch, marked)):
         return False
     native = mark == "," and not table.decimal_comma

@@ -22,7 +22,9 @@ def open_table(source: object, settings: Settings) -> Iterator[Table]:
 
 def paths_of(source: object) -> list[str] | None:
     if isinstance(source, Iterator):
-        raise InputError(f"Cannot read a {type(source).__name__}. Give a path, a list of paths or a data frame.")
+        raise InputError(
+            f"Cannot read a {type(source).__name__}. Give a path, a list of paths or a data frame."
+        )
     given = list(source) if isinstance(source, list | tuple) else [source]
     if not given:
         raise InputError("The list of inputs is empty. Give at least one file.")

@@ -97,7 +97,8 @@ class GridPart(Part):
     def _write_with_other_quoting(self) -> bool:
         if self._text is None or self._text.quoting != "doubled":
             return False
-        for self._text.quoting in self._text.quotings()[1:]:
+        for quoting in self._text.quotings()[1:]:
+            self._text.quoting = quoting
             try:
                 self._write()
             except InputError:

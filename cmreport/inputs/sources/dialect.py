@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
@@ -93,10 +94,8 @@ class TextFile:
     def sample_rows(self) -> list[Row]:
         """The first rows, up to any fault: the full read reports those."""
         rows: list[Row] = []
-        try:
+        with suppress(QuoteError):
             rows.extend(islice(self.parse(io.StringIO(self.sample, newline=None)), HEAD_ROWS))
-        except QuoteError:
-            pass
         return rows
 
     def grid(self, settings: Settings) -> Grid:

@@ -136,7 +136,8 @@ class FileTable(DuckTable):
         filled = filled or not self._keeps_blank_rows()
         if numbered:
             return " UNION ALL BY NAME ".join(
-                f"(SELECT *, row_number() OVER () - 1 + {at << _ROW_BITS} AS {ROW} FROM {_select([part], True)})"
+                f"(SELECT *, row_number() OVER () - 1 + {at << _ROW_BITS} AS {ROW} "
+                f"FROM {_select([part], True)})"
                 for at, part in enumerate(self._parts)
             )
         runs = groupby(

@@ -30,7 +30,9 @@ def sheet_grid(file: File, sheet: str | None, is_usable: Callable[[Grid], bool])
     if not filled:
         return Grid(file.name if sheet is None else next(iter(grids.values())).name, lambda: iter(()))
     if len(usable) != 1:
-        raise InputError(f"{file.name} has several sheets: {listed(usable or filled)}. Choose one with --sheet.")
+        raise InputError(
+            f"{file.name} has several sheets: {listed(usable or filled)}. Choose one with --sheet."
+        )
     return grids[usable[0]]
 
 

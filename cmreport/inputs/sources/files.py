@@ -65,6 +65,11 @@ def local_files(paths: Sequence[str], encoding: str, scratch: Scratch, peek: boo
     return files
 
 
+def forget_pipes() -> None:
+    while _peeked_pipes:
+        _peeked_pipes.popitem()[1].unlink(missing_ok=True)
+
+
 @contextmanager
 def reading(name: str) -> Iterator[None]:
     """Turn the ways in which reading a file can fail into messages."""

@@ -98,7 +98,9 @@ def _align(parts: list[Part], settings: Settings) -> None:
     for part in parts:
         keys = [name_key(name) for name in part.columns]
         if len(set(keys)) == len(keys):
-            names = {name: spelled.setdefault(key, name) for key, name in zip(keys, part.columns, strict=True)}
+            names = {
+                name: spelled.setdefault(key, name) for key, name in zip(keys, part.columns, strict=True)
+            }
             part.columns = {names[name]: sql for name, sql in part.columns.items()}
             part.key = names.get(part.key or "")
         has = [*part.columns, *(key for key, _ in part.file.partition)]

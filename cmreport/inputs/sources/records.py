@@ -63,11 +63,15 @@ class RecordsPart(Part):
         records = self._sample()
         if not any(records) or not all(isinstance(record, dict) for record in records):
             self.recover()
-            raise InputError(f"{file.name} does not hold records, which are JSON objects with keys for columns.")
+            raise InputError(
+                f"{file.name} does not hold records, which are JSON objects with keys for columns."
+            )
         fields: list[tuple[str, str]] = []
         types = []
-        for at, (key, values) in enumerate(_by_key(records, file.name).items()):
-            types.append(f"{identifier(key)}: {literal(_type(values, key, identifier(key), fields, file.name))}")
+        for key, values in _by_key(records, file.name).items():
+            types.append(
+                f"{identifier(key)}: {literal(_type(values, key, identifier(key), fields, file.name))}"
+            )
         names = unique_names([name for name, _ in fields])
         self.columns = dict(zip(names, (sql for _, sql in fields), strict=True))
         self.options = (
@@ -136,7 +140,8 @@ def _type(values: list[Any], name: str, sql: str, fields: list[tuple[str, str]],
         keys = {key for value in present for key in value}
         if 0 < len({key.lower() for key in keys if key and key.isprintable()}) == len(keys) <= 2000:
             members = (
-                f"{identifier(key)} {_type(inner, f'{name}.{key}', f'({sql}).{identifier(key)}', fields, file)}"
+                f"{identifier(key)} "
+                + _type(inner, f"{name}.{key}", f"({sql}).{identifier(key)}", fields, file)
                 for key, inner in _by_key(present, file).items()
             )
             return f"STRUCT({', '.join(members)})"
