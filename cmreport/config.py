@@ -20,6 +20,13 @@ FILE_NAME = "cmreport.toml"
 PATHS = ("baseline", "templates", "wording", "output")
 # `from` is the natural word, but not a Python name.
 SPELLINGS = {"from": "sender"}
+COSTS = {"cost_fn", "cost_fp"}
+# A flag from one of these sets overrules the config's choice of any other.
+RIVALS = (
+    {"baseline", "baseline_column"},
+    {"ignore_case", "match_case"},
+    {*COSTS, "target_recall", "target_precision"},
+)
 
 Options = dict[str, Any]
 
@@ -41,6 +48,31 @@ class Option(NamedTuple):
         return "--" + self.key.replace("_", "-")
 
 
+class Given(NamedTuple):
+    """Options by where they came from, which decides what they may change in saved results."""
+
+    flags: Options
+    config: Options
+    config_was_found: bool = False
+    """Nobody named the config file: it lay in the working folder."""
+
+    @classmethod
+    def of(
+        cls, flags: Mapping[str, object], path: str | os.PathLike[str] | None, *, look: bool = False
+    ) -> "Given":
+        found = path is None and look and Path(FILE_NAME).is_file()
+        path = FILE_NAME if found else path
+        return cls(checked(flags), {} if path is None else read_config(path), found)
+
+    def settings(self) -> Settings:
+        overruled = {name for rivals in RIVALS if rivals & self.flags.keys() for name in rivals}
+        if self.flags.keys() & COSTS:
+            overruled -= COSTS
+        return Settings(
+            **{name: value for name, value in self.config.items() if name not in overruled} | self.flags
+        )
+
+
 @cache
 def options() -> dict[str, Option]:
     described = inspect.type_info(Settings)
@@ -51,7 +83,9 @@ def options() -> dict[str, Option]:
         assert isinstance(about, inspect.Metadata) and about.extra and about.extra_json_schema
         kind = about.type.types[0] if isinstance(about.type, inspect.UnionType) else about.type
         text = about.extra_json_schema["description"]
-        found[field.name] = Option(field.name, about.extra["topic"], about.extra["placeholder"], text, kind, field.default)
+        found[field.name] = Option(
+            field.name, about.extra["topic"], about.extra["placeholder"], text, kind, field.default
+        )
     return found
 
 
@@ -80,7 +114,9 @@ def read_config(path: str | os.PathLike[str]) -> Options:
     found = checked(table, f"{path}: ")
     for name in found.keys() & PATHS:
         value = found[name]
-        found[name] = str(path.parent / value) if isinstance(value, str) else tuple(str(path.parent / x) for x in value)
+        found[name] = (
+            str(path.parent / value) if isinstance(value, str) else tuple(str(path.parent / x) for x in value)
+        )
     return found
 
 
@@ -99,14 +135,20 @@ def _checked_value(option: Option, value: object, place: str, key: str) -> Any:
         problem = str(error).removesuffix(f" - at `$.{option.name}`").replace(" | null", "").replace("`", "")
         if isinstance(option.kind, inspect.LiteralType):
             problem = f"Choose from {listed(option.kind.values)}"
-        raise InputError(f"{place}{key if place else option.flag} cannot be {quoted(value)}. {problem}.") from None
+        raise InputError(
+            f"{place}{key if place else option.flag} cannot be {quoted(value)}. {problem}."
+        ) from None
     return getattr(settings, option.name)
 
 
 def _check_about(table: Mapping[str, object], place: str) -> None:
     for key in table:
         if key not in About.__struct_fields__:
-            hint = " Options go above the first [table]." if key in options() else suggestion(key, About.__struct_fields__)
+            hint = (
+                " Options go above the first [table]."
+                if key in options()
+                else suggestion(key, About.__struct_fields__)
+            )
             raise InputError(f"{place}[about] has no key {quoted(key)}.{hint}")
 
 
@@ -117,12 +159,28 @@ def _as_meant(option: Option, value: Any) -> object:
             return next(csv.reader([value.replace("\n", " ").replace("\r", " ")], skipinitialspace=True))
         if isinstance(value, Mapping):
             return [f"{metric}={margin}" for metric, margin in value.items()]
-        return [_as_text(x) for x in value] if isinstance(value, Iterable) and not isinstance(value, str) else [_as_text(value)]
-    if isinstance(option.kind, inspect.FloatType) and hasattr(value, "__float__") and not isinstance(value, bool):
+        return (
+            [_as_text(x) for x in value]
+            if isinstance(value, Iterable) and not isinstance(value, str)
+            else [_as_text(value)]
+        )
+    if (
+        isinstance(option.kind, inspect.FloatType)
+        and hasattr(value, "__float__")
+        and not isinstance(value, bool)
+    ):
         return float(value)
-    if isinstance(option.kind, inspect.IntType) and hasattr(value, "__index__") and not isinstance(value, bool):
+    if (
+        isinstance(option.kind, inspect.IntType)
+        and hasattr(value, "__index__")
+        and not isinstance(value, bool)
+    ):
         return int(value)
-    return _as_text(value) if isinstance(option.kind, inspect.StrType | inspect.DictType | inspect.StructType) else value
+    return (
+        _as_text(value)
+        if isinstance(option.kind, inspect.StrType | inspect.DictType | inspect.StructType)
+        else value
+    )
 
 
 def _as_text(value: object) -> object:

@@ -31,7 +31,9 @@ class Explainer:
         if estimate.value is None:
             return KeyNumber(key, name, value, Text(), self._reason(estimate), None)
         likely = self._say("estimate.likely", range=self._narrator.interval(key, estimate))
-        return KeyNumber(key, name, value, likely, self._part(key, "meaning", self._counts), _meter(key, estimate))
+        return KeyNumber(
+            key, name, value, likely, self._part(key, "meaning", self._counts), _meter(key, estimate)
+        )
 
     def explanation(self, key: str) -> Explanation:
         estimate = self._evaluation.metrics[key]
@@ -93,7 +95,9 @@ class Explainer:
         general = f"metric.{key}.{part}"
         two_outcomes = self._narrator.positive is not None and len(self._evaluation.labels) <= 2
         specific = f"{general}_binary"
-        return self._say(specific if two_outcomes and specific in self._narrator.wording else general, **values)
+        return self._say(
+            specific if two_outcomes and specific in self._narrator.wording else general, **values
+        )
 
     def _reason(self, estimate: Estimate) -> Text:
         return self._say(f"reason.{estimate.reason}.long", **self._counts)
@@ -119,7 +123,9 @@ class Explainer:
         summed = narrator.numbers.decimal(sum(scores))
         if key.endswith("_weighted"):
             sizes = [result.outcomes.tp + result.outcomes.fn for result in classes]
-            terms = [joined([x, narrator.numbers.amount(y)], " × ") for x, y in zip(terms, sizes, strict=True)]
+            terms = [
+                joined([x, narrator.numbers.amount(y)], " × ") for x, y in zip(terms, sizes, strict=True)
+            ]
             summed = narrator.numbers.amount(sum(x * y for x, y in zip(scores, sizes, strict=True)))
         return {
             "classes": len(classes),

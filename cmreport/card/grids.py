@@ -26,12 +26,21 @@ def classes_involved(pairs: Iterable[tuple[int, int]], most: int) -> list[int]:
 
 
 def grid_figure(
-    narrator: Narrator, key: str, caption: Text, labels: Sequence[str], cells: Sequence[GridCell], *, title: Text, empty: Text
+    narrator: Narrator,
+    key: str,
+    caption: Text,
+    labels: Sequence[str],
+    cells: Sequence[GridCell],
+    *,
+    title: Text,
+    empty: Text,
 ) -> Figure:
     names = tuple(narrator.name(label) for label in labels)
     axes = narrator.say("matrix.actual"), narrator.say("matrix.predicted")
     by_place = {
-        (cell.row, cell.column): Cell(cell.text, joined([cell.detail or Text(), cell.tag or Text()], " · "), cell.tint)
+        (cell.row, cell.column): Cell(
+            cell.text, joined([cell.detail or Text(), cell.tag or Text()], " · "), cell.tint
+        )
         for cell in cells
     }
     rows = tuple(

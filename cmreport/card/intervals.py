@@ -20,4 +20,6 @@ def interval_plot(rows: Sequence[IntervalRow], title: Text, guide: Guide) -> Int
     low = min(guide.at, *(row.low for row in rows))
     high = max(guide.at, *(row.high for row in rows))
     step = 10 ** math.floor(math.log10(max(high - low, 1e-4) / 2))
-    return IntervalPlot(tuple(rows), Axis(title, math.floor(low / step) * step, math.ceil(high / step) * step), guide)
+    return IntervalPlot(
+        tuple(rows), Axis(title, math.floor(low / step) * step, math.ceil(high / step) * step), guide
+    )

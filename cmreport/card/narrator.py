@@ -110,7 +110,9 @@ class Narrator:
         if estimate.low >= 0:
             return self.numbers.decimal_range(estimate.low, estimate.high)
         # A dash beside a minus sign is hard to read.
-        return self.say("estimate.from_to", low=self.value(key, estimate.low), high=self.value(key, estimate.high))
+        return self.say(
+            "estimate.from_to", low=self.value(key, estimate.low), high=self.value(key, estimate.high)
+        )
 
     def difference(self, key: str, value: float, apart_from: Sequence[float] = ()) -> Text:
         if key in DECIMAL_METRICS:
@@ -121,7 +123,9 @@ class Narrator:
         if estimate.low is None or estimate.high is None:
             return Text()
         low, high = (
-            self.numbers.signed(limit, 3, apart_from) if key in DECIMAL_METRICS else self._points(limit, apart_from)
+            self.numbers.signed(limit, 3, apart_from)
+            if key in DECIMAL_METRICS
+            else self._points(limit, apart_from)
             for limit in (estimate.low, estimate.high)
         )
         return self.say("estimate.from_to", low=low, high=high)

@@ -28,7 +28,9 @@ LARGEST_SCHEME = 3
 def sketch(narrator: Narrator, key: str) -> Sketch | None:
     if METRICS[key].scope == "scores":
         return None
-    per_class = "recall" if key == "balanced_accuracy" else key.removesuffix("_macro").removesuffix("_weighted")
+    per_class = (
+        "recall" if key == "balanced_accuracy" else key.removesuffix("_macro").removesuffix("_weighted")
+    )
     if per_class != key:
         return _scheme(narrator, CELLS_USED[per_class])
     if narrator.positive and (key in CELLS_USED or len(narrator.evaluation.labels) <= 2):

@@ -30,7 +30,7 @@ def text_width(text: str, size: float = FONT_SIZE) -> float:
 
 
 def data(rows: Sequence[Row]) -> alt.Chart:
-    return alt.Chart({"values": list(rows)})
+    return alt.Chart(alt.InlineData(list(rows)))
 
 
 def colour(name: str = "colour") -> alt.Color:
@@ -66,7 +66,14 @@ class Canvas:
         bold: bool = False,
         angle: float = 0,
     ) -> None:
-        row = {"text": self.plain(text), "px": round(x, 1), "py": round(y, 1), "size": size, "ink": ink, "angle": angle}
+        row = {
+            "text": self.plain(text),
+            "px": round(x, 1),
+            "py": round(y, 1),
+            "size": size,
+            "ink": ink,
+            "angle": angle,
+        }
         self._labels.setdefault((align, bold), []).append(row)
 
     def x(self, axis: Axis, name: str = "x", label_format: str | None = None) -> alt.X:
@@ -131,7 +138,9 @@ class Canvas:
                 fontSize=alt.ExprRef("datum.size"),
                 angle=alt.ExprRef("datum.angle"),
             )
-            .encode(x=self.pixel_x(), y=self.pixel_y(), text=alt.Text("text", type="nominal"), color=colour("ink"))
+            .encode(
+                x=self.pixel_x(), y=self.pixel_y(), text=alt.Text("text", type="nominal"), color=colour("ink")
+            )
             for (align, bold), rows in self._labels.items()
         ]
         return alt.LayerChart(

@@ -21,7 +21,9 @@ def line_chart(plot: LinePlot, right_to_left: bool) -> alt.LayerChart:
     canvas = _canvas(plot.x, plot.y, keys, plot.guides, right_to_left)
     x, y = canvas.x(plot.x), canvas.y(plot.y)
     for series in sorted(plot.series, key=lambda series: not series.dashed):
-        points = [{"x": a, "y": b, "step": step} for step, (a, b) in enumerate(zip(series.x, series.y, strict=True))]
+        points = [
+            {"x": a, "y": b, "step": step} for step, (a, b) in enumerate(zip(series.x, series.y, strict=True))
+        ]
         line = data(points).mark_line(
             color=_ink(series),
             strokeWidth=1.5 if series.dashed else 2.5,
@@ -55,11 +57,19 @@ def histogram_chart(plot: HistogramPlot, right_to_left: bool) -> alt.LayerChart:
         for (low, high), height in zip(pairwise(plot.edges), side.heights, strict=True)
         if height
     ]
-    unsigned = "format(abs(datum.value), '.2~%')" if plot.y.percent else "datum.value % 1 ? '' : format(datum.value, ',')"
+    unsigned = (
+        "format(abs(datum.value), '.2~%')"
+        if plot.y.percent
+        else "datum.value % 1 ? '' : format(datum.value, ',')"
+    )
     rectangles = data(bars).mark_rect(stroke=LIGHT["paper"], strokeWidth=0.75)
     canvas.layers.append(
         rectangles.encode(
-            x=canvas.x(plot.x), x2=alt.X2("end"), y=canvas.y(plot.y, label_format=unsigned), y2=alt.Y2("base"), color=colour()
+            x=canvas.x(plot.x),
+            x2=alt.X2("end"),
+            y=canvas.y(plot.y, label_format=unsigned),
+            y2=alt.Y2("base"),
+            color=colour(),
         )
     )
     if plot.guides:
@@ -71,7 +81,9 @@ def _ink(series: Series) -> str:
     return SOFT_TONES["neutral"] if series.dashed else TONES[series.tone]
 
 
-def _canvas(x: Axis, y: Axis, keys: Sequence[tuple[Text, str]], guides: Sequence[Guide], right_to_left: bool) -> Canvas:
+def _canvas(
+    x: Axis, y: Axis, keys: Sequence[tuple[Text, str]], guides: Sequence[Guide], right_to_left: bool
+) -> Canvas:
     width = WIDTH - LEFT - RIGHT
     names = [lines[0] for lines in fitted([name for name, _ in keys], width - 30)]
     lines = legend_lines(names, width + RIGHT)
@@ -92,4 +104,6 @@ def _name_dot(canvas: Canvas, plot: LinePlot, dot: Dot) -> None:
     rising = plot.series[0].y[-1:] > plot.series[0].y[:1]
     to_the_right = x + room < canvas.width if rising else x < room
     y += 14 if y < canvas.height - 24 else -14
-    canvas.label(dot.label, x + (9 if to_the_right else -9), y, align="left" if to_the_right else "right", size=12)
+    canvas.label(
+        dot.label, x + (9 if to_the_right else -9), y, align="left" if to_the_right else "right", size=12
+    )

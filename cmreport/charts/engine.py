@@ -19,7 +19,9 @@ Specification = dict[str, Any]
 
 _WARM_UP: Specification = {
     "data": {"values": [{"x": 0}]},
-    "layer": [{"mark": mark, "encoding": {"x": {"field": "x", "type": "quantitative"}}} for mark in ("line", "text")],
+    "layer": [
+        {"mark": mark, "encoding": {"x": {"field": "x", "type": "quantitative"}}} for mark in ("line", "text")
+    ],
 }
 _worker: ContextVar[subprocess.Popen[bytes] | None] = ContextVar("worker", default=None)
 
@@ -46,7 +48,9 @@ def to_svg(specifications: Iterable[Specification]) -> list[str]:
 def started_early() -> Iterator[None]:
     """Start the engine on another core now, for the charts drawn inside this block."""
     command = [sys.executable, "-P", __file__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as worker:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as worker:
         token = _worker.set(worker)
         try:
             yield

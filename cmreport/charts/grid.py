@@ -38,7 +38,13 @@ def grid_chart(plot: GridPlot, right_to_left: bool) -> alt.LayerChart:
     else:
         top, right = LINE * max(map(len, columns)), 0
     canvas = Canvas(
-        cell_width * size, cell_height * size, left, math.ceil(TITLE_ROOM + top + GAP), math.ceil(right), 0, right_to_left
+        cell_width * size,
+        cell_height * size,
+        left,
+        math.ceil(TITLE_ROOM + top + GAP),
+        math.ceil(right),
+        0,
+        right_to_left,
     )
 
     canvas.layers.append(_tiles(plot))
@@ -52,9 +58,15 @@ def grid_chart(plot: GridPlot, right_to_left: bool) -> alt.LayerChart:
         x = (position + 0.5) * cell_width
         for offset, line in _stacked(lines):
             y = -GAP if slanted else offset - GAP - LINE * len(lines) / 2
-            canvas.label(line, x, y, align="left" if slanted else "center", size=label_size, angle=315 * slanted)
-    canvas.label(plot.column_title, canvas.width / 2, 9 - canvas.top, align="center", ink=LIGHT["muted"], bold=True)
-    canvas.label(plot.row_title, 9 - left, canvas.height / 2, align="center", ink=LIGHT["muted"], bold=True, angle=270)
+            canvas.label(
+                line, x, y, align="left" if slanted else "center", size=label_size, angle=315 * slanted
+            )
+    canvas.label(
+        plot.column_title, canvas.width / 2, 9 - canvas.top, align="center", ink=LIGHT["muted"], bold=True
+    )
+    canvas.label(
+        plot.row_title, 9 - left, canvas.height / 2, align="center", ink=LIGHT["muted"], bold=True, angle=270
+    )
     return canvas.finish()
 
 
@@ -92,6 +104,8 @@ def _write(canvas: Canvas, cell: GridCell, x: float, y: float, size: float, with
     small_size = 13 if size > 14 else 11
     step = small_size + 4
     y -= len(small) * step / 2
-    canvas.label(cell.text, x, y, align="center", size=size, ink=ink, bold=cell.tint is not None and size > 12)
+    canvas.label(
+        cell.text, x, y, align="center", size=size, ink=ink, bold=cell.tint is not None and size > 12
+    )
     for line, text in enumerate(small):
         canvas.label(text, x, y + size / 2 + (line + 0.5) * step, align="center", size=small_size, ink=ink)

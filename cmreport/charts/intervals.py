@@ -23,7 +23,14 @@ def interval_chart(plot: IntervalPlot, right_to_left: bool) -> alt.LayerChart:
     for position, (row, lines) in enumerate(zip(plot.rows, labels, strict=True)):
         y = (position + 0.5) * row_height
         marks.append(
-            {"py": y, "x": row.value, "low": row.low, "high": row.high, "colour": TONES[row.tone], "soft": SOFT_TONES[row.tone]}
+            {
+                "py": y,
+                "x": row.value,
+                "low": row.low,
+                "high": row.high,
+                "colour": TONES[row.tone],
+                "soft": SOFT_TONES[row.tone],
+            }
         )
         stands_out = row.tone == "bad"
         ink = TONES["bad"] if stands_out else LIGHT["ink"]

@@ -10,7 +10,9 @@ from cmreport.text.spans import Span, Text
 _BREAK = re.compile(r"(?<=[ _/-])")
 
 
-def fitted(labels: Sequence[Text], room: float, *, lines: int = 1, size: float = FONT_SIZE) -> list[list[Text]]:
+def fitted(
+    labels: Sequence[Text], room: float, *, lines: int = 1, size: float = FONT_SIZE
+) -> list[list[Text]]:
     """Each label's lines. Shortened ones stay distinct, and the chart's table has them in full."""
     whole = [str(label) for label in labels]
     short = shortened(whole, room / text_width("n", size) * 1.05)

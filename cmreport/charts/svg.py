@@ -3,8 +3,8 @@
 import re
 
 from cmreport.card.blocks import Card
-from cmreport.charts.palette import FONT
 from cmreport.charts.engine import to_svg
+from cmreport.charts.palette import FONT
 
 _UNSEEN = re.compile(r'<path class="(?:back|fore)ground"[^>]*/>')
 _TAG = re.compile(r"<[^>]+>")

@@ -41,7 +41,9 @@ def context(card: Card, svgs: Mapping[str, str]) -> dict[str, Any]:
     right_to_left = card.wording.right_to_left
 
     def slider_data(stops: Sequence[SliderStop]) -> str:
-        rows = [[str(stop.threshold), stop.sentence.plain(right_to_left), *map(str, stop.cells)] for stop in stops]
+        rows = [
+            [str(stop.threshold), stop.sentence.plain(right_to_left), *map(str, stop.cells)] for stop in stops
+        ]
         return json.dumps(rows, ensure_ascii=False, separators=(",", ":"))
 
     return {
@@ -49,7 +51,9 @@ def context(card: Card, svgs: Mapping[str, str]) -> dict[str, Any]:
         "say": card.wording.say,
         "direction": "rtl" if right_to_left else "ltr",
         "light": LIGHT,
-        "charts": {key: Chart(Markup(svg), svg_width(svg) > WIDEST_BESIDE_CAPTION) for key, svg in svgs.items()},
+        "charts": {
+            key: Chart(Markup(svg), svg_width(svg) > WIDEST_BESIDE_CAPTION) for key, svg in svgs.items()
+        },
         "slider_data": slider_data,
     }
 

@@ -29,7 +29,9 @@ def prose_html(markdown: str) -> Markup:
         if token.nesting == 1 and token.level == 0:
             # Authors may write in another language than the card's.
             token.attrSet("dir", "auto")
-        token.children = [part for child in token.children or [] for part in _image_as_link(child)] or token.children
+        token.children = [
+            part for child in token.children or [] for part in _image_as_link(child)
+        ] or token.children
     return Markup(parser.renderer.render(tokens, parser.options, {}))
 
 

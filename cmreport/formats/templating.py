@@ -49,7 +49,11 @@ def environment(own_folder: str | None = None) -> Iterator[Environment]:
     try:
         yield made
     except (TemplateError, OSError, UnicodeError) as error:
-        place = f" {error.name}, line {error.lineno}:" if hasattr(error, "lineno") and hasattr(error, "name") else ""
+        place = (
+            f" {error.name}, line {error.lineno}:"
+            if hasattr(error, "lineno") and hasattr(error, "name")
+            else ""
+        )
         raise InputError(f"--templates {own_folder}:{place} {error}") from None
 
 

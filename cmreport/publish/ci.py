@@ -25,7 +25,9 @@ def current_run() -> Run | None:
         commit, url = given("GIT_COMMIT"), given("BUILD_URL")
     else:
         return None
-    run = Run(commit if re.fullmatch(r"[0-9a-fA-F]{7,64}", commit or "") else None, _without_secrets(url or ""))
+    run = Run(
+        commit if re.fullmatch(r"[0-9a-fA-F]{7,64}", commit or "") else None, _without_secrets(url or "")
+    )
     return run if run != Run() else None
 
 
@@ -48,7 +50,9 @@ def append_step_summary(path: Path, markdown: str) -> None:
 
 def annotations(checks: Checks, *, allow_inconclusive: bool) -> list[str]:
     """A GitHub workflow command for each gate that did not pass, failures first."""
-    unpassed = sorted((check for check in checks.items if check.status != "pass"), key=lambda check: check.status)
+    unpassed = sorted(
+        (check for check in checks.items if check.status != "pass"), key=lambda check: check.status
+    )
     lines = []
     for check in unpassed[:MOST_ANNOTATIONS]:
         level = "warning" if check.status == "inconclusive" and allow_inconclusive else "error"

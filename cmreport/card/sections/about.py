@@ -4,7 +4,15 @@ from cmreport.card.blocks import Block, Facts, Heading, Prose, Section
 from cmreport.card.narrator import Narrator
 from cmreport.text.spans import user
 
-PROSE = ("intended_use", "out_of_scope", "training_data", "test_data", "factors", "ethical_considerations", "caveats")
+PROSE = (
+    "intended_use",
+    "out_of_scope",
+    "training_data",
+    "test_data",
+    "factors",
+    "ethical_considerations",
+    "caveats",
+)
 
 
 def about(narrator: Narrator) -> Section | None:

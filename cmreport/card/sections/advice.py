@@ -27,7 +27,9 @@ def advice(narrator: Narrator) -> Section:
 def _stated(narrator: Narrator) -> Text:
     use, numbers = narrator.evaluation.use, narrator.numbers
     if use.cost_fn and use.cost_fp:
-        return narrator.say("advice.costs", miss=numbers.exact(use.cost_fn), false_alarm=numbers.exact(use.cost_fp))
+        return narrator.say(
+            "advice.costs", miss=numbers.exact(use.cost_fn), false_alarm=numbers.exact(use.cost_fp)
+        )
     if use.target_recall:
         return narrator.say("advice.target_recall", target=numbers.exact_percent(use.target_recall))
     if use.target_precision:

@@ -36,11 +36,16 @@ def change_in_a_sentence(narrator: Narrator) -> Text:
         return Text()
     key = comparison.deciding_metric
     undefined = Estimate(None)
-    before, after = comparison.baseline_metrics.get(key, undefined).value, narrator.evaluation.metrics[key].value
+    before, after = (
+        comparison.baseline_metrics.get(key, undefined).value,
+        narrator.evaluation.metrics[key].value,
+    )
     known = comparison.verdict == "identical" or comparison.differences.get(key, undefined).value is not None
     return narrator.say(
         f"verdict.change.{comparison.verdict if known else 'undefined'}",
-        baseline=_baseline_name(narrator, comparison) if comparison.baseline_name else narrator.say("change.the_baseline"),
+        baseline=_baseline_name(narrator, comparison)
+        if comparison.baseline_name
+        else narrator.say("change.the_baseline"),
         metric=narrator.metric_name(key),
         before=narrator.value(key, before, [after or 0.0]),
         after=narrator.value(key, after, [before or 0.0]),
@@ -48,7 +53,9 @@ def change_in_a_sentence(narrator: Narrator) -> Text:
 
 
 def _baseline_name(narrator: Narrator, comparison: Comparison) -> Text:
-    return narrator.model_name(comparison.baseline_name, comparison.baseline_version) or narrator.say("change.baseline")
+    return narrator.model_name(comparison.baseline_name, comparison.baseline_version) or narrator.say(
+        "change.baseline"
+    )
 
 
 def _both_names(narrator: Narrator, comparison: Comparison) -> tuple[Text, Text]:
@@ -73,7 +80,9 @@ def _pairing(narrator: Narrator, comparison: Comparison) -> Text:
     return joined(sentences)
 
 
-def _difference_cells(narrator: Narrator, key: str, difference: Estimate, verdict: Change) -> tuple[Cell, Cell]:
+def _difference_cells(
+    narrator: Narrator, key: str, difference: Estimate, verdict: Change
+) -> tuple[Cell, Cell]:
     if difference.value is None:
         return Cell(narrator.value(key, None)), Cell(narrator.say("change.word.undefined"))
     shade = {"better": tint("good", 0.3), "worse": tint("bad", 0.3)}.get(verdict)
@@ -85,7 +94,11 @@ def _difference_cells(narrator: Narrator, key: str, difference: Estimate, verdic
 
 def _differences(narrator: Narrator, comparison: Comparison) -> Block:
     evaluation, say = narrator.evaluation, narrator.say
-    wanted = [comparison.deciding_metric, *key_metrics(evaluation), *(() if narrator.brief else FURTHER_METRICS)]
+    wanted = [
+        comparison.deciding_metric,
+        *key_metrics(evaluation),
+        *(() if narrator.brief else FURTHER_METRICS),
+    ]
     keys = [key for key in dict.fromkeys(wanted) if key in comparison.differences]
     verdicts = {key: comparison.changes.get(key, "too_close") for key in keys}
     rows = tuple(
@@ -97,7 +110,12 @@ def _differences(narrator: Narrator, comparison: Comparison) -> Block:
         )
         for key in keys
     )
-    columns = (say("column.metric"), *_both_names(narrator, comparison), say("column.change"), say("column.verdict"))
+    columns = (
+        say("column.metric"),
+        *_both_names(narrator, comparison),
+        say("column.change"),
+        say("column.verdict"),
+    )
     table = Table(say("change.table"), columns, rows)
     dots = [
         row
@@ -105,7 +123,10 @@ def _differences(narrator: Narrator, comparison: Comparison) -> Block:
         if not narrator.is_decimal(key)
         for difference in [comparison.differences[key]]
         for row in interval_rows(
-            narrator.metric_name(key), difference, narrator.numbers.signed((difference.value or 0.0) * 100, 1), TONES[verdicts[key]]
+            narrator.metric_name(key),
+            difference,
+            narrator.numbers.signed((difference.value or 0.0) * 100, 1),
+            TONES[verdicts[key]],
         )
     ]
     if not dots:
@@ -120,7 +141,11 @@ def _moved_cells(narrator: Narrator, comparison: Comparison) -> list[Figure]:
     moves = [cell for cell in moves if cell.candidate != cell.baseline]
     if not moves:
         return []
-    labels = list(dict.fromkeys([*narrator.evaluation.labels, *(x for cell in moves for x in (cell.actual, cell.predicted))]))
+    labels = list(
+        dict.fromkeys(
+            [*narrator.evaluation.labels, *(x for cell in moves for x in (cell.actual, cell.predicted))]
+        )
+    )
     code = {label: position for position, label in enumerate(labels)}
     pairs = ((code[cell.actual], code[cell.predicted]) for cell in moves)
     shown = [labels[position] for position in sorted(classes_involved(pairs, MOST_CLASSES_IN_GRID))]
@@ -130,20 +155,31 @@ def _moved_cells(narrator: Narrator, comparison: Comparison) -> list[Figure]:
             shown.index(cell.actual),
             shown.index(cell.predicted),
             narrator.numbers.signed_amount(moved),
-            tint("good" if (moved > 0) == (cell.actual == cell.predicted) else "bad", 0.8 * abs(moved) / largest),
+            tint(
+                "good" if (moved > 0) == (cell.actual == cell.predicted) else "bad",
+                0.8 * abs(moved) / largest,
+            ),
         )
         for cell in moves
         for moved in [cell.candidate - cell.baseline]
         if cell.actual in shown and cell.predicted in shown
     ]
-    caption = joined([say("change.moved.caption"), Text() if comparison.paired else say("change.moved.scaled")])
-    return [grid_figure(narrator, "moved_cells", caption, shown, cells, title=say("change.moved.title"), empty=Text())]
+    caption = joined(
+        [say("change.moved.caption"), Text() if comparison.paired else say("change.moved.scaled")]
+    )
+    return [
+        grid_figure(
+            narrator, "moved_cells", caption, shown, cells, title=say("change.moved.title"), empty=Text()
+        )
+    ]
 
 
 def _shifts(narrator: Narrator, comparison: Comparison, kind: str, shifts: Sequence[Shift]) -> list[Table]:
     say = narrator.say
     moved = [shift for shift in shifts if shift.difference.value]
-    moved.sort(key=lambda shift: (shift.change not in ("better", "worse"), -abs(shift.difference.value or 0.0)))
+    moved.sort(
+        key=lambda shift: (shift.change not in ("better", "worse"), -abs(shift.difference.value or 0.0))
+    )
     rows = tuple(
         (
             Cell(

@@ -70,7 +70,11 @@ def _recall_spread(narrator: Narrator) -> Figure:
     bins = Counter(min(int(recall * RECALL_BINS + 1e-9), RECALL_BINS - 1) for recall in recalls)
     heights = tuple(float(bins[position]) for position in range(RECALL_BINS))
     edges = tuple(position / RECALL_BINS for position in range(RECALL_BINS + 1))
-    title, recall, counted = say("classes.spread.title"), narrator.metric_name("recall"), say("column.classes")
+    title, recall, counted = (
+        say("classes.spread.title"),
+        narrator.metric_name("recall"),
+        say("column.classes"),
+    )
     caption = say(
         "classes.spread.caption",
         median=numbers.percent(median(recalls)),
@@ -78,10 +82,15 @@ def _recall_spread(narrator: Narrator) -> Figure:
         classes=len(recalls),
     )
     rows = tuple(
-        (Cell(say("estimate.from_to", low=numbers.exact_percent(low), high=numbers.exact_percent(high))), narrator.amount_cell(height))
+        (
+            Cell(say("estimate.from_to", low=numbers.exact_percent(low), high=numbers.exact_percent(high))),
+            narrator.amount_cell(height),
+        )
         for low, high, height in zip(edges, edges[1:], heights, strict=False)
     )
-    plot = HistogramPlot(Axis(recall), Axis(counted, 0, max(heights), percent=False), edges, Bars(Text(), heights))
+    plot = HistogramPlot(
+        Axis(recall), Axis(counted, 0, max(heights), percent=False), edges, Bars(Text(), heights)
+    )
     return Figure("class_recall", title, caption, plot, Table(title, (recall, counted), rows))
 
 

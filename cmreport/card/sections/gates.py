@@ -19,7 +19,12 @@ def gate_checks(narrator: Narrator) -> list[Checks]:
     key = "allowed" if status == "inconclusive" and evaluation.passed else status
     summary = narrator.say(f"gates.summary.{key}", count=verdicts.count(status), gates=len(verdicts))
     checks = (
-        Check(gate.verdict, narrator.say(f"gates.status.{gate.verdict}"), user(gate.rule), _finding(narrator, gate))
+        Check(
+            gate.verdict,
+            narrator.say(f"gates.status.{gate.verdict}"),
+            user(gate.rule),
+            _finding(narrator, gate),
+        )
         for gate in evaluation.gates
     )
     return [Checks(status, summary, tuple(checks))]
@@ -48,13 +53,17 @@ def _subject(narrator: Narrator, gate: Gate) -> Text:
         return metric
     if gate.column is None:
         return narrator.say("gates.of_class", metric=metric, label=narrator.name(gate.label))
-    return narrator.say("gates.of_group", metric=metric, column=gate.column, group=narrator.group_name(gate.label))
+    return narrator.say(
+        "gates.of_group", metric=metric, column=gate.column, group=narrator.group_name(gate.label)
+    )
 
 
 def _against_limit(narrator: Narrator, gate: Gate, subject: Text) -> list[Text]:
     numbers = narrator.numbers
     found = narrator.value(gate.metric, getattr(gate.estimate, gate.part), [gate.limit])
-    limit = numbers.exact(gate.limit) if narrator.is_decimal(gate.metric) else numbers.exact_percent(gate.limit)
+    limit = (
+        numbers.exact(gate.limit) if narrator.is_decimal(gate.metric) else numbers.exact_percent(gate.limit)
+    )
     return [
         narrator.say(f"gates.found.{gate.part}", subject=subject, value=found),
         narrator.say(f"gates.demand.{DEMANDS[gate.operator]}", limit=limit),
@@ -67,7 +76,9 @@ def _against_baseline(narrator: Narrator, gate: Gate, subject: Text, difference:
         return [narrator.say("gates.drop.identical", subject=subject)]
     margin = narrator.numbers.exact(gate.limit)
     if not narrator.is_decimal(gate.metric):
-        margin = narrator.say("estimate.margin", points=narrator.numbers.exact_points(gate.limit), count=gate.limit * 100)
+        margin = narrator.say(
+            "estimate.margin", points=narrator.numbers.exact_points(gate.limit), count=gate.limit * 100
+        )
     limits = [-gate.limit, gate.limit]
     return [
         narrator.say(

@@ -41,7 +41,9 @@ def weak_groups_in_a_sentence(narrator: Narrator) -> Text:
             rest=narrator.value("accuracy", worst.rest_accuracy),
         )
     named = [_with_column(narrator, group) for group in weak[:MOST_IN_VERDICT]]
-    return narrator.say("verdict.weak_groups", count=len(weak), groups=narrator.wording.series(named, len(weak)))
+    return narrator.say(
+        "verdict.weak_groups", count=len(weak), groups=narrator.wording.series(named, len(weak))
+    )
 
 
 def _accuracy(group: Slice) -> float:
@@ -94,7 +96,9 @@ def _grouping(narrator: Narrator, grouping: GroupingResult, key: str) -> list[Bl
         blocks.append(Bullets(tuple(_gap(narrator, gap, by_label) for gap in gaps)))
     notes = [
         say("groups.left_out", count=len(slices) - MOST_LISTED) if len(slices) > MOST_LISTED else Text(),
-        say("groups.pooled_note", count=grouping.pooled_groups, least=grouping.min_group) if grouping.pooled_groups else Text(),
+        say("groups.pooled_note", count=grouping.pooled_groups, least=grouping.min_group)
+        if grouping.pooled_groups
+        else Text(),
     ]
     return blocks + [Paragraph(note, "note") for note in notes if note]
 
@@ -112,7 +116,9 @@ def _finding(narrator: Narrator, slices: Sequence[Slice]) -> Text:
     )
 
 
-def _figure(narrator: Narrator, key: str, grouping: GroupingResult, shown: Sequence[Slice], finding: Text) -> Figure:
+def _figure(
+    narrator: Narrator, key: str, grouping: GroupingResult, shown: Sequence[Slice], finding: Text
+) -> Figure:
     say = narrator.say
     rows = [
         row

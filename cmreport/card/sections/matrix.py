@@ -28,7 +28,9 @@ class Entry(NamedTuple):
 
 def confusion_matrix(narrator: Narrator) -> Section:
     evaluation, say = narrator.evaluation, narrator.say
-    errors = (entry for entry in _entries(evaluation.matrix) if entry.actual != entry.predicted and entry.amount)
+    errors = (
+        entry for entry in _entries(evaluation.matrix) if entry.actual != entry.predicted and entry.amount
+    )
     confusions = heapq.nlargest(2 * MOST_CLASSES_IN_PART, errors, key=lambda entry: entry.amount)
     classes = len(evaluation.labels)
     whole = classes <= (MOST_CLASSES_WHOLE_IN_BRIEF if narrator.brief else MOST_CLASSES_WHOLE)
@@ -69,13 +71,17 @@ def _figure(narrator: Narrator, shown: Sequence[int], *, has_errors: bool) -> Fi
         if entry.actual in place and entry.predicted in place and entry.amount
     }
     shares = {cell: amount / (_row_total(narrator, cell[0]) or amount) for cell, amount in amounts.items()}
-    darkest_error = max([LEAST_SHARE_FOR_DARKEST_ERROR, *(shares[cell] for cell in shares if cell[0] != cell[1])])
+    darkest_error = max(
+        [LEAST_SHARE_FOR_DARKEST_ERROR, *(shares[cell] for cell in shares if cell[0] != cell[1])]
+    )
     names_outcomes = narrator.positive is not None and len(evaluation.labels) == 2
 
     def cell(actual: int, predicted: int) -> GridCell:
         amount, share = amounts.get((actual, predicted), 0), shares.get((actual, predicted), 0)
         shade = tint("good", share) if actual == predicted else tint("bad", math.sqrt(share / darkest_error))
-        outcome = outcome_of(*(evaluation.labels[code] == evaluation.positive for code in (actual, predicted)))
+        outcome = outcome_of(
+            *(evaluation.labels[code] == evaluation.positive for code in (actual, predicted))
+        )
         return GridCell(
             place[actual],
             place[predicted],
@@ -111,7 +117,9 @@ def _outcomes(narrator: Narrator, positive: ClassResult) -> Facts:
         tuple(
             (
                 narrator.say(f"outcome.{outcome}.name"),
-                narrator.say(f"outcome.{outcome}.meaning", count=getattr(positive.outcomes, outcome), label=label),
+                narrator.say(
+                    f"outcome.{outcome}.meaning", count=getattr(positive.outcomes, outcome), label=label
+                ),
             )
             for outcome in ("tp", "fn", "fp", "tn")
         )

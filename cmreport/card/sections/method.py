@@ -16,7 +16,11 @@ def method(narrator: Narrator) -> Section:
         *([say("method.comparison")] if evaluation.comparison else []),
         *notes_on_method(narrator),
     ]
-    blocks: list[Block] = [Facts(tuple(_facts(narrator))), Bullets(tuple(notes)), Paragraph(say("method.limits"))]
+    blocks: list[Block] = [
+        Facts(tuple(_facts(narrator))),
+        Bullets(tuple(notes)),
+        Paragraph(say("method.limits")),
+    ]
     if evaluation.run and evaluation.run.url:
         blocks.append(Link(say("method.run"), evaluation.run.url))
     return Section("method", say("method.title"), tuple(blocks))
@@ -38,7 +42,9 @@ def _facts(narrator: Narrator) -> list[tuple[Text, Text]]:
         "input": say(f"method.input.{source.kind}", rows=evaluation.n, classes=len(evaluation.labels)),
         **{role: narrator.quoted_columns(names) for role, names in named.items() if names},
         "decided": Text() if source.decided_by == "predictions" else decided,
-        "positive": narrator.names([evaluation.positive]) if evaluation.positive is not None else say("method.no_positive"),
+        "positive": narrator.names([evaluation.positive])
+        if evaluation.positive is not None
+        else say("method.no_positive"),
         "dropped": narrator.numbers.amount(source.rows_dropped) if source.rows_dropped else Text(),
         "commit": user(evaluation.run.commit) if evaluation.run and evaluation.run.commit else Text(),
         "tool": user(f"cmreport {evaluation.tool_version}"),

@@ -10,7 +10,10 @@ def prevalence(narrator: Narrator) -> Section | None:
     in_use, share = evaluation.at_prevalence, evaluation.use.prevalence
     if in_use is None or share is None or positive is None:
         return None
-    label, in_test = narrator.name(positive.label), (positive.outcomes.tp + positive.outcomes.fn) / narrator.total
+    label, in_test = (
+        narrator.name(positive.label),
+        (positive.outcomes.tp + positive.outcomes.fn) / narrator.total,
+    )
     shares = narrator.share(in_test, 1), narrator.numbers.exact_percent(share)
     precision = in_use.precision.value
     one_in = round(1 / share)
@@ -24,10 +27,16 @@ def prevalence(narrator: Narrator) -> Section | None:
     rows = (
         (Cell(say("prevalence.share", label=label)), *map(Cell, shares)),
         *(
-            (Cell(narrator.metric_name(key)), narrator.cell(key, positive.metrics[key]), narrator.cell(key, there))
+            (
+                Cell(narrator.metric_name(key)),
+                narrator.cell(key, positive.metrics[key]),
+                narrator.cell(key, there),
+            )
             for key, there in (("precision", in_use.precision), ("npv", in_use.npv))
         ),
     )
-    table = Table(say("prevalence.table"), (say("column.metric"), say("prevalence.test"), say("prevalence.use")), rows)
+    table = Table(
+        say("prevalence.table"), (say("column.metric"), say("prevalence.test"), say("prevalence.use")), rows
+    )
     blocks = Paragraph(joined(sentences)), table, Paragraph(say("prevalence.assumes"), "note")
     return Section("prevalence", say("prevalence.title"), blocks)

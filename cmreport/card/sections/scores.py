@@ -71,7 +71,9 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
         x, y = metrics[x_key].value, metrics[y_key].value
         marked = kind == "two" and x is not None and y is not None
         dots = (Dot(x or 0.0, y or 0.0, label=_now(narrator)),) if marked else ()
-        caption = joined([say(f"scores.{key}.{kind}", **values), say(f"scores.{key}.dot", **values) if marked else Text()])
+        caption = joined(
+            [say(f"scores.{key}.{kind}", **values), say(f"scores.{key}.dot", **values) if marked else Text()]
+        )
         plot = LinePlot(Axis(say(f"scores.{key}.x")), Axis(say(f"scores.{key}.y")), tuple(series), dots)
         title = say(f"scores.{key}.title")
         columns = (say("column.class"), narrator.metric_name(x_key), narrator.metric_name(y_key))
@@ -95,7 +97,9 @@ def _sampled(narrator: Narrator, name: Text, curve: Curve) -> list[tuple[Cell, .
     last = len(curve.x) - 1
     positions = sorted({round(step * last / POINTS_IN_TABLE) for step in range(POINTS_IN_TABLE + 1)})
     percent = narrator.numbers.percent
-    return [(Cell(name), Cell(percent(curve.x[at])), Cell(percent(curve.y[at]))) for at in positions if last >= 0]
+    return [
+        (Cell(name), Cell(percent(curve.x[at])), Cell(percent(curve.y[at]))) for at in positions if last >= 0
+    ]
 
 
 def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
@@ -105,27 +109,38 @@ def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
     totals = sum(histogram.positive) or 1.0, sum(histogram.negative) or 1.0
     up = Bars(say(f"scores.spread.{kind}.up", label=label), tuple(x / totals[0] for x in histogram.positive))
     down = Bars(
-        say(f"scores.spread.{kind}.down", label=label), tuple(x / totals[1] for x in histogram.negative), "neutral"
+        say(f"scores.spread.{kind}.down", label=label),
+        tuple(x / totals[1] for x in histogram.negative),
+        "neutral",
     )
     threshold = evaluation.threshold
     in_view = threshold is not None and edges[0] <= threshold <= edges[-1]
     guides = (Guide(threshold or 0.0, _now(narrator)),) if in_view else ()
     x = Axis(say(f"scores.spread.{kind}.x"), edges[0], edges[-1], percent=False)
     y = Axis(say("scores.spread.y"), -max(down.heights), max(up.heights))
-    ranges = [say("estimate.from_to", low=numbers.exact(low), high=numbers.exact(high)) for low, high in pairwise(edges)]
+    ranges = [
+        say("estimate.from_to", low=numbers.exact(low), high=numbers.exact(high))
+        for low, high in pairwise(edges)
+    ]
     title = say("scores.spread.title")
     rows = tuple(
         (Cell(scores), narrator.amount_cell(positive), narrator.amount_cell(negative))
         for scores, positive, negative in zip(ranges, histogram.positive, histogram.negative, strict=True)
     )
     peaks = [
-        say(f"scores.spread.{kind}.{side}_peak", label=label, range=ranges[bars.heights.index(max(bars.heights))])
+        say(
+            f"scores.spread.{kind}.{side}_peak",
+            label=label,
+            range=ranges[bars.heights.index(max(bars.heights))],
+        )
         for side, bars in (("up", up), ("down", down))
         if any(bars.heights)
     ]
     caption = joined([*peaks, say(f"scores.spread.{kind}.caption")])
     plot = HistogramPlot(x, y, edges, up, down, guides)
-    return Figure("score_distribution", title, caption, plot, Table(title, (x.title, up.name, down.name), rows))
+    return Figure(
+        "score_distribution", title, caption, plot, Table(title, (x.title, up.name, down.name), rows)
+    )
 
 
 def _calibration(narrator: Narrator, found: Scores) -> Figure:
@@ -138,7 +153,8 @@ def _calibration(narrator: Narrator, found: Scores) -> Figure:
     )
     # The bin whose interval lies farthest from its promise; none does if the scores can be believed.
     miss, worst = max(
-        ((max((dot.low or 0.0) - dot.x, dot.x - (dot.high or 1.0)), dot) for dot in dots), key=lambda pair: pair[0]
+        ((max((dot.low or 0.0) - dot.x, dot.x - (dot.high or 1.0)), dot) for dot in dots),
+        key=lambda pair: pair[0],
     )
     finding = say(
         f"scores.calibration.{kind}.off" if miss > 0 else "scores.calibration.consistent",
@@ -150,7 +166,11 @@ def _calibration(narrator: Narrator, found: Scores) -> Figure:
     observed = say(f"scores.calibration.{kind}.y", label=label)
     ideal = Series(say("scores.calibration.ideal"), (0, 1), (0, 1), "neutral", dashed=True)
     rows = tuple(
-        (Cell(percent(part.predicted)), narrator.amount_cell(part.rows), narrator.cell("precision", part.observed))
+        (
+            Cell(percent(part.predicted)),
+            narrator.amount_cell(part.rows),
+            narrator.cell("precision", part.observed),
+        )
         for part in found.calibration
     )
     return Figure(

@@ -56,7 +56,14 @@ def _suggestion(narrator: Narrator, suggestion: Suggestion) -> Text:
     def figure(value: float) -> Text:
         return numbers.amount(value * PER) if suggestion.goal == "cost" else numbers.percent(value)
 
-    sentences = [say(f"{goal}.best", threshold=numbers.exact(point.threshold), value=figure(suggestion.value), target=target)]
+    sentences = [
+        say(
+            f"{goal}.best",
+            threshold=numbers.exact(point.threshold),
+            value=figure(suggestion.value),
+            target=target,
+        )
+    ]
     if suggestion.current is not None:
         sentences.append(say(f"{goal}.current", value=figure(suggestion.current)))
     if suggestion.cross_fitted is None or (tried := suggestion.cross_fitted_outcomes) is None:
@@ -78,8 +85,12 @@ def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: 
         if cut is not None
     }
     cuts = tuple(point.threshold for point in points)
-    misses = Series(say("threshold.misses"), cuts, tuple(_per_thousand(p.outcomes, "fn") for p in points), "bad")
-    false_alarms = Series(say("threshold.false_alarms"), cuts, tuple(_per_thousand(p.outcomes, "fp") for p in points))
+    misses = Series(
+        say("threshold.misses"), cuts, tuple(_per_thousand(p.outcomes, "fn") for p in points), "bad"
+    )
+    false_alarms = Series(
+        say("threshold.false_alarms"), cuts, tuple(_per_thousand(p.outcomes, "fp") for p in points)
+    )
     plot = LinePlot(
         Axis(say("column.threshold"), cuts[0], cuts[-1], percent=False),
         Axis(say("threshold.per_thousand"), 0, max(*misses.y, *false_alarms.y), percent=False),
@@ -96,7 +107,12 @@ def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: 
         for point in points
         if point.in_table or point.threshold in marks
     )
-    columns = (say("column.threshold"), misses.name, false_alarms.name, *map(narrator.metric_name, ("recall", "precision")))
+    columns = (
+        say("column.threshold"),
+        misses.name,
+        false_alarms.name,
+        *map(narrator.metric_name, ("recall", "precision")),
+    )
     now = say("threshold.now", **_errors(narrator.positive.outcomes)) if narrator.positive else Text()
     caption = joined([now, say("threshold.caption")])
     table = Table(say("threshold.table"), columns, rows)
@@ -121,11 +137,20 @@ def _slider(narrator: Narrator, points: Sequence[OperatingPoint], label: Text) -
         (
             Cell(side),
             *(
-                Cell(next(amounts), say(f"outcome.{outcome}.plain"), Tint("bad" if outcome in ERRORS else "good", 2))
+                Cell(
+                    next(amounts),
+                    say(f"outcome.{outcome}.plain"),
+                    Tint("bad" if outcome in ERRORS else "good", 2),
+                )
                 for outcome in row
             ),
         )
         for side, row in zip(sides, grid, strict=True)
     )
-    table = Table(say("threshold.per_thousand"), (Text(), *sides), rows, axes=(say("matrix.actual"), say("matrix.predicted")))
+    table = Table(
+        say("threshold.per_thousand"),
+        (Text(), *sides),
+        rows,
+        axes=(say("matrix.actual"), say("matrix.predicted")),
+    )
     return Slider(say("threshold.slider.label"), table, stops, start)

@@ -1,0 +1,3 @@
+from cmreport.cli import main
+
+main()

@@ -1,0 +1,104 @@
+"""The documents that an evaluation can be written as, chosen by a file's extension.
+
+Each format is imported when it is asked for, so that no output pays for another's libraries.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from cmreport.errors import InputError, listed
+from cmreport.publish.files import check_not_inputs
+from cmreport.settings import Settings
+
+if TYPE_CHECKING:
+    from cmreport.card.blocks import Card
+    from cmreport.core.results import Evaluation
+
+DEFAULT_OUTPUT = "model-card.html"
+FORMATS = {
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".json": "json",
+    ".xml": "junit",
+    ".svg": "badge",
+    ".eml": "mail",
+}
+WITH_CHARTS = ("html", "mail")
+
+
+def format_of(path: Path) -> str:
+    if path.suffix.lower() not in FORMATS:
+        hint = " For a PDF, print the HTML card from a browser." if path.suffix.lower() == ".pdf" else ""
+        raise InputError(
+            f"Cannot tell what to write to {path}. End its name in one of {listed(list(FORMATS))}.{hint}"
+        )
+    return FORMATS[path.suffix.lower()]
+
+
+def check_outputs(paths: Sequence[Path], settings: Settings, inputs: Iterable[Path]) -> None:
+    pages = [path for path in paths if format_of(path) == "html"]
+    stylesheets = [_stylesheet_path(path) for path in pages if settings.separate_css]
+    own_files = [Path(path) for path in (settings.baseline, settings.wording, settings.templates) if path]
+    check_not_inputs([*paths, *stylesheets], [*inputs, *own_files])
+
+
+def _stylesheet_path(page: Path) -> Path:
+    return page.with_name(f"{page.stem}.cmreport.css")
+
+
+class Documents:
+    def __init__(self, results: Evaluation, settings: Settings) -> None:
+        self.results = results
+        self.settings = settings
+
+    @cached_property
+    def card(self) -> Card:
+        from cmreport.card.build import build_card
+
+        return build_card(self.results, self.settings.wording)
+
+    @cached_property
+    def summary(self) -> Card:
+        """The short card, for a comment, a message or a terminal."""
+        from cmreport.card.build import build_card
+
+        return build_card(self.results, self.settings.wording, brief=True)
+
+    def files(self, paths: Iterable[Path]) -> dict[Path, bytes]:
+        files = {}
+        for path in paths:
+            name = format_of(path)
+            if name == "html" and self.settings.separate_css:
+                files |= self._page_and_stylesheet(path)
+            else:
+                content: str | bytes = getattr(self, name)()
+                files[path] = content.encode() if isinstance(content, str) else content
+        return files
+
+    def html(self) -> str:
+        from cmreport.formats.html import page
+
+        return page(self.card, self.settings.templates)
+
+    def fragment(self) -> str:
+        from cmreport.formats.html import fragment
+
+        return fragment(self.card, self.settings.templates)
+
+    def json(self) -> bytes:
+        from cmreport.core.storage import encode
+
+        return encode(self.results)
+
+    def _page_and_stylesheet(self, path: Path) -> dict[Path, bytes]:
+        from cmreport.formats.html import page, stylesheet
+
+        sibling, templates = _stylesheet_path(path), self.settings.templates
+        linked = page(self.card, templates, quote(sibling.name, errors="surrogateescape"))
+        return {sibling: stylesheet(templates).encode(), path: linked.encode()}

@@ -1,0 +1,121 @@
+"""From any input to a report: read, evaluate, compare, describe and judge."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from cmreport.api.details import described, stamped
+from cmreport.api.report import Report
+from cmreport.api.saved import read_results, settings_for_saved
+from cmreport.config import Given
+from cmreport.core.comparison import compare_unpaired
+from cmreport.core.evaluate import evaluate
+from cmreport.core.gates import check_rules, group_columns, judge
+from cmreport.core.results import Evaluation
+from cmreport.core.use import with_use
+from cmreport.errors import InputError
+from cmreport.inputs.sniff import is_results
+from cmreport.publish.ci import current_run
+from cmreport.settings import Settings
+
+if TYPE_CHECKING:
+    from cmreport.core.counts import Reading
+
+Reader = Callable[[Settings], "Reading"]
+
+
+def of_source(source: Any, given: Given, baseline: Any = None) -> Report:
+    paths = _paths(source)
+    if saved := [path for path in paths if is_results(path)]:
+        if len(paths) > 1:
+            raise InputError(
+                f"{saved[0]} holds saved results, which cannot be added to other inputs. "
+                "To compare two models use --baseline; to list many, use `cmreport site`."
+            )
+        return of_results(saved[0], given, baseline)
+
+    from cmreport.inputs.read import read
+
+    settings = given.settings()
+    baseline = settings.baseline if baseline is None else baseline
+    rows = None if _is_summary(baseline) else baseline
+    return _report(lambda settings: read(source, settings, rows), settings, baseline, paths)
+
+
+def of_arrays(
+    actual: Any, predicted: Any, others: Mapping[str, Any], settings: Settings, baseline: Any
+) -> Report:
+    from cmreport.inputs.read import read_arrays
+
+    if isinstance(others["groups"], Mapping) and not settings.by:
+        # Otherwise a gate's `by` would choose its own grouping, and drop the rest.
+        settings = replace(settings, by=tuple(map(str, others["groups"])))
+    return _report(
+        lambda settings: read_arrays(actual, predicted, settings, **others), settings, baseline, []
+    )
+
+
+def of_matrix(values: Any, settings: Settings, baseline: Any = None) -> Report:
+    from cmreport.inputs.read import read_matrix
+
+    return _report(lambda settings: read_matrix(values, settings), settings, baseline, [])
+
+
+def of_results(path: str | os.PathLike[str], given: Given, baseline: Any = None) -> Report:
+    evaluation = read_results(path)
+    settings = settings_for_saved(evaluation, given, path)
+    check_rules(settings)
+    return _finished(with_use(evaluation, settings), settings, baseline, [Path(path)], compare=True)
+
+
+def _report(read: Reader, settings: Settings, baseline: Any, paths: list[Path]) -> Report:
+    settings = stamped(settings)
+    check_rules(settings)
+    settings = replace(settings, by=tuple(dict.fromkeys((*settings.by, *group_columns(settings)))))
+    evaluation = replace(evaluate(read(settings), settings), run=current_run())
+    return _finished(evaluation, settings, baseline, paths, compare=evaluation.comparison is None)
+
+
+def _finished(
+    evaluation: Evaluation, settings: Settings, baseline: Any, paths: list[Path], *, compare: bool
+) -> Report:
+    baseline = settings.baseline if baseline is None else baseline
+    if compare and baseline is not None:
+        comparison = compare_unpaired(evaluation, _baseline_evaluation(baseline, settings, evaluation))
+        evaluation = replace(evaluation, comparison=comparison)
+    evaluation = described(evaluation, settings, paths, _paths(baseline))
+    if settings.require or settings.max_drop:
+        evaluation = replace(evaluation, gates=judge(evaluation, settings))
+    if settings.allow_inconclusive:
+        evaluation = replace(evaluation, allow_inconclusive=True)
+    return Report(evaluation, settings, [*paths, *_paths(baseline)])
+
+
+def _baseline_evaluation(baseline: Any, settings: Settings, candidate: Evaluation) -> Evaluation:
+    if isinstance(baseline, Report):
+        return baseline.results
+    if _is_summary(baseline):
+        return read_results(baseline)
+
+    from cmreport.inputs.read import read
+
+    # One of the two is a matrix, so the options about rows and about axes each fit only the other.
+    if candidate.source.kind == "matrix":
+        settings = replace(settings, id=None)
+    else:
+        settings = replace(settings, by=(), score=(), threshold=None, weight=None, count=None)
+    return evaluate(read(baseline, settings), settings)
+
+
+def _is_summary(baseline: Any) -> bool:
+    return isinstance(baseline, Report) or (isinstance(baseline, str | os.PathLike) and is_results(baseline))
+
+
+def _paths(source: Any) -> list[Path]:
+    given = source if isinstance(source, list | tuple) else [source]
+    return [Path(path) for path in given if isinstance(path, str | os.PathLike)]

@@ -1,0 +1,70 @@
+"""Saved results, and which options still apply to them."""
+
+import os
+from pathlib import Path
+
+from cmreport.api.details import DETAILS
+from cmreport.config import Given, options
+from cmreport.core.results import Evaluation, Use
+from cmreport.core.storage import decode
+from cmreport.errors import InputError
+from cmreport.settings import About, Settings
+
+_ROW_TOPICS = ("columns", "reading", "groups")
+_ROW_OPTIONS = ("id", "baseline_column")
+
+
+def read_results(path: str | os.PathLike[str]) -> Evaluation:
+    try:
+        return decode(Path(path).read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def settings_for_saved(evaluation: Evaluation, given: Given, path: str | os.PathLike[str]) -> Settings:
+    """Flags win, then a config file that was named, then the results, then a config file that was found."""
+    has_baseline = "baseline" in given.flags
+    for name, value in given.flags.items():
+        if _needs_rows(name) and not has_baseline and value != _as_stored(evaluation).get(name):
+            raise InputError(
+                f"{options()[name].flag} changes how rows are read, and {path} holds saved results, "
+                "which have no rows. Give the predictions instead, or leave it out."
+            )
+    settled = _settled(evaluation) if given.config_was_found else set()
+    config = {name: value for name, value in given.config.items() if name not in settled}
+    return given._replace(config=config).settings()
+
+
+def _needs_rows(name: str) -> bool:
+    return options()[name].topic in _ROW_TOPICS or name in _ROW_OPTIONS
+
+
+def _as_stored(evaluation: Evaluation) -> dict[str, object]:
+    """Saying again what the results were made with is harmless."""
+    return {
+        "actual": evaluation.source.actual,
+        "predicted": evaluation.source.predicted,
+        "positive": evaluation.positive,
+        "threshold": evaluation.threshold,
+        "labels": evaluation.labels,
+        "by": tuple(grouping.column for grouping in evaluation.groupings),
+    }
+
+
+def _settled(evaluation: Evaluation) -> set[str]:
+    names = {
+        name for name, field in DETAILS.items() if getattr(evaluation.model, field) not in (None, {}, About())
+    }
+    if evaluation.model.name:
+        # The config may be of another model, and half of its details would be worse than none.
+        names |= {"model_version", "about", "link"}
+    if evaluation.use != Use() or evaluation.scores:
+        names |= {"cost_fn", "cost_fp", "target_recall", "target_precision"}
+        names |= {name for name in ("priority", "prevalence") if getattr(evaluation.use, name)}
+    if evaluation.comparison:
+        names |= {"baseline", "baseline_name"}
+    if evaluation.gates:
+        names |= {"require", "max_drop", "allow_inconclusive"}
+    return names

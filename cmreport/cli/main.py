@@ -1,0 +1,43 @@
+"""The group of commands, and how a run ends."""
+
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from cmreport.cli.console import tell
+from cmreport.cli.demo import demo
+from cmreport.cli.init import init
+from cmreport.cli.render import render
+from cmreport.errors import CmreportError
+from cmreport.version import __version__
+
+INTERRUPTED = 130
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except CmreportError as error:
+            tell(f"Error: {error}", error=True)
+            context.exit(error.exit_code)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here means that a gate did not pass.
+            tell("Interrupted.", error=True)
+            context.exit(INTERRUPTED)
+
+
+@click.group(
+    cls=Commands, commands=[render, demo, init], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, prog_name="cmreport")
+def cmreport() -> None:
+    """Explained, standalone model cards for classifiers.
+
+    Exit codes: 0 fine, 1 a gate did not pass, 2 bad usage or input, 3 writing or sending failed.
+    """
+
+
+def main() -> NoReturn:
+    sys.exit(cmreport(prog_name="cmreport"))

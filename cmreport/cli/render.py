@@ -1,0 +1,48 @@
+"""`cmreport render`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cmreport.api.outputs import DEFAULT_OUTPUT, WITH_CHARTS, check_outputs, format_of
+from cmreport.charts.engine import started_early
+from cmreport.cli.flags import CommandWithOptions, given_by
+from cmreport.config import Given
+
+if TYPE_CHECKING:
+    from cmreport.api.report import Report
+
+
+@click.command(cls=CommandWithOptions, without=("only_on_failure", "dry_run"))
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+def render(inputs: tuple[str, ...], **flags: Any) -> None:
+    """Write a model card, by default to model-card.html.
+
+    INPUT is a table of predictions (CSV, TSV, Parquet, JSON, JSON Lines, Excel, or - for standard
+    input), a confusion matrix, or saved results. Several files, or a folder of parts, are one data set.
+    """
+
+    def evaluated(given: Given) -> Report:
+        from cmreport.api.pipeline import of_source
+
+        return of_source(list(inputs), given)
+
+    write_report(evaluated, given_by(flags), inputs)
+
+
+def write_report(evaluated: Callable[[Given], Report], given: Given, inputs: Sequence[str] = ()) -> None:
+    settings = given.settings()
+    outputs = [Path(path) for path in settings.output or [DEFAULT_OUTPUT]]
+    check_outputs(outputs, settings, map(Path, inputs))
+    with started_early() if any(format_of(path) in WITH_CHARTS for path in outputs) else nullcontext():
+        report = evaluated(given)
+        report.save(*outputs)
+
+    from cmreport.cli.outcome import conclude
+
+    conclude(report, given, [f"Wrote {path}" for path in outputs])
