@@ -71,7 +71,7 @@ class Documents:
         return build_card(self.results, self.settings.wording, brief=True)
 
     def files(self, paths: Iterable[Path]) -> dict[Path, bytes]:
-        files = {}
+        files: dict[Path, bytes] = {}
         for path in paths:
             name = format_of(path)
             if name == "html" and self.settings.separate_css:

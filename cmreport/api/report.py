@@ -79,7 +79,7 @@ class Report:
         figures = card.figures()
         if key not in figures:
             raise InputError(
-                f"This report has no chart {quoted(key)}.{suggestion(key, figures)} It has {listed(list(figures))}."
+                f"There is no chart {quoted(key)}.{suggestion(key, figures)} There are {listed([*figures])}."
             )
         return chart(figures[key].plot, card.wording.right_to_left)
 

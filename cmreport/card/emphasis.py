@@ -3,7 +3,7 @@
 from cmreport.core.results import Evaluation, Use
 from cmreport.settings import Priority
 
-_OF_POSITIVE_CLASS = {"balanced": "f1", "recall": "recall", "precision": "precision"}
+_OF_POSITIVE_CLASS = {"recall": "recall", "precision": "precision", "balanced": "f1"}
 _OF_ALL_CLASSES = {"recall": "recall_macro", "precision": "precision_macro", "balanced": "f1_macro"}
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from cmreport.card.blocks import Explanation, Facts, Fraction, KeyNumber, Meter
 from cmreport.card.narrator import Narrator
 from cmreport.card.sketches import sketch
-from cmreport.core.metrics import METRICS
+from cmreport.core.metrics import METRICS, WITHOUT_DIRECTION
 from cmreport.core.results import ClassResult, Estimate
 from cmreport.text.spans import Text, joined
 from cmreport.text.wording import Value
@@ -32,7 +32,12 @@ class Explainer:
             return KeyNumber(key, name, value, Text(), self._reason(estimate), None)
         likely = self._say("estimate.likely", range=self._narrator.interval(key, estimate))
         return KeyNumber(
-            key, name, value, likely, self._part(key, "meaning", self._counts), _meter(key, estimate)
+            key,
+            name,
+            value,
+            likely,
+            self._part(key, "meaning", self._counts),
+            _meter(estimate, *self._limits(key)),
         )
 
     def explanation(self, key: str) -> Explanation:
@@ -146,15 +151,21 @@ class Explainer:
         labels = self._narrator.names(undefined[:3], len(undefined))
         return self._say("explain.counted_as_zero", count=len(undefined), labels=labels)
 
+    def _limits(self, key: str) -> tuple[float, float]:
+        halved = key == "brier" and len(self._evaluation.labels) <= 2
+        return METRICS[key].lowest, METRICS[key].highest / (2 if halved else 1)
+
     def _scale(self, key: str) -> Text:
         metric, numbers = METRICS[key], self._narrator.numbers
         if math.isinf(metric.highest):
             return self._say("explain.scale_unbounded")
         low, high = (
             numbers.exact(limit) if self._narrator.is_decimal(key) else numbers.percent(limit)
-            for limit in (metric.lowest, metric.highest)
+            for limit in self._limits(key)
         )
-        direction = "higher" if metric.higher_is_better else "lower"
+        direction = (
+            "neutral" if key in WITHOUT_DIRECTION else "higher" if metric.higher_is_better else "lower"
+        )
         return self._say(f"explain.scale_{direction}", low=low, high=high)
 
     def _no_skill(self, key: str) -> list[tuple[Text, Text]]:
@@ -170,9 +181,8 @@ class Explainer:
         return [(self._say("explain.no_skill"), sentence)]
 
 
-def _meter(key: str, estimate: Estimate) -> Meter | None:
-    metric = METRICS[key]
-    if estimate.value is None or estimate.low is None or estimate.high is None or math.isinf(metric.highest):
+def _meter(estimate: Estimate, lowest: float, highest: float) -> Meter | None:
+    if estimate.value is None or estimate.low is None or estimate.high is None or math.isinf(highest):
         return None
-    span = metric.highest - metric.lowest
-    return Meter(*((point - metric.lowest) / span for point in (estimate.low, estimate.value, estimate.high)))
+    span = highest - lowest
+    return Meter(*((point - lowest) / span for point in (estimate.low, estimate.value, estimate.high)))

@@ -85,10 +85,10 @@ class Canvas:
         return alt.Y(name, type="quantitative", scale=_scale(axis), axis=ticks)
 
     def pixel_x(self, name: str = "px") -> Any:
-        return alt.XValue(alt.ExprRef(f"datum.{name}"))
+        return alt.value(alt.ExprRef(f"datum.{name}"))
 
     def pixel_y(self, name: str = "py") -> Any:
-        return alt.YValue(alt.ExprRef(f"datum.{name}"))
+        return alt.value(alt.ExprRef(f"datum.{name}"))
 
     def across(self, axis: Axis, value: float) -> float:
         low, high = _domain(axis)

@@ -24,11 +24,9 @@ def synthetic_csv() -> bytes:
             _probability(evidence + 0.55 * older_noise - 0.15 * is_fraud),
         )
         region = REGIONS[int(uniform() * len(REGIONS))]
-        labels = _label(is_fraud), _label(score >= 0.5)
+        labels = f"{_label(is_fraud)},{_label(score >= 0.5)}"
         amount = math.exp(3.7 + size)
-        lines.append(
-            f"{row},{labels[0]},{labels[1]},{score},{_label(older_score >= 0.5)},{channel},{region},{amount:.2f}"
-        )
+        lines.append(f"{row},{labels},{score},{_label(older_score >= 0.5)},{channel},{region},{amount:.2f}")
     return "\n".join([*lines, ""]).encode()
 
 

@@ -1,5 +1,7 @@
 """How this was measured."""
 
+from collections.abc import Sequence
+
 from cmreport.card.blocks import Block, Bullets, Facts, Link, Paragraph, Section
 from cmreport.card.narrator import Narrator
 from cmreport.card.sections.notices import notes_on_method
@@ -30,10 +32,10 @@ def _facts(narrator: Narrator) -> list[tuple[Text, Text]]:
     evaluation, source, say = narrator.evaluation, narrator.evaluation.source, narrator.say
     threshold = narrator.numbers.exact(evaluation.threshold or 0)
     decided = say(f"method.decided_by.{source.decided_by}", threshold=threshold)
-    columns = {
+    columns: dict[str, Sequence[str | None]] = {
         "actual": [source.actual],
         "predicted": [source.predicted],
-        "scores": list(source.scores),
+        "scores": source.scores,
         "count": [source.count],
         "weight": [source.weight],
     }
