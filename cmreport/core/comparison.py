@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 import numpy as np
-from scipy.special import ndtr
 
 from cmreport.core.changes import changes_of, largest_shifts, moved_cells
 from cmreport.core.counts import Codes, Floats
-from cmreport.core.intervals import Z, figures_of, independent_difference
+from cmreport.core.intervals import NORMAL, Z, figures_of, independent_difference
 from cmreport.core.metrics import METRICS, RankingMetric, in_order
 from cmreport.core.results import POOLED_GROUP, Comparison, Estimate, Evaluation, Shift
 from cmreport.core.use import decided
@@ -47,7 +46,7 @@ def _shifts(before: Parts, after: Parts) -> Iterator[tuple[Shift, float]]:
         difference = independent_difference(new, old)
         change, low, high = figures_of(difference) or (0.0, 0.0, 0.0)
         margin = change - low if change > 0 else high - change
-        p = 2 * float(ndtr(-Z * abs(change) / margin)) if margin else 1.0
+        p = 2 * NORMAL.cdf(-Z * abs(change) / margin) if margin else 1.0
         yield Shift(label, old.value, new.value, difference, "too_close", column), p
 
 

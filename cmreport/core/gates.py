@@ -6,9 +6,7 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from scipy.special import ndtri
-
-from cmreport.core.intervals import Z, figures_of
+from cmreport.core.intervals import NORMAL, Z, figures_of
 from cmreport.core.metrics import LossMetric, Metric, TopMetric
 from cmreport.core.results import ClassResult, Estimate, Evaluation, Gate, GateVerdict
 from cmreport.core.rules import MaxDrop, Requirement, parse_max_drop, parse_requirement, unquoted
@@ -122,11 +120,9 @@ def _groups(rule: Requirement, named: str, evaluation: Evaluation, where: str) -
             "Name the class with --positive, and remove the brackets."
         )
     _available(rule.metric, evaluation.metrics, evaluation, where)
-    groups = [
-        Subject(g.label, column, g.metrics[rule.metric.key]) for g in evaluation.slices if g.column == column
-    ]
-    # A few stray rows, whose figures are withheld, must not hold up every build.
-    return [group for group in groups if group.estimate.reason != "too_few_rows"] or groups
+    # The pool of small groups is judged too, and is inconclusive when its figures are withheld.
+    groups = (group for group in evaluation.slices if group.column == column)
+    return [Subject(group.label, column, group.metrics[rule.metric.key]) for group in groups]
 
 
 def _subjects(rule: Requirement, evaluation: Evaluation) -> list[Subject]:
@@ -158,7 +154,7 @@ def _rows_needed(rows: int, reach: float, room: float) -> int | None:
     """About how many rows in all would shrink an interval's `reach` to fit `room`, four times in five."""
     if room <= ARITHMETIC_ERROR:
         return None
-    needed = max(rows * (reach / room * (Z + float(ndtri(POWER))) / Z) ** 2, rows + 1)
+    needed = max(rows * (reach / room * (Z + NORMAL.inv_cdf(POWER)) / Z) ** 2, rows + 1)
     if needed > MOST_ROWS_NEEDED:
         return None
     step: int = 10 ** max(len(str(int(needed))) - 2, 0)

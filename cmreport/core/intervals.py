@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, ndtri
 
 from cmreport.core.counts import Floats, Tally
 from cmreport.core.results import Estimate, Reason
 
 ALPHA = 0.05
-Z = float(ndtri(1 - ALPHA / 2))
+NORMAL = NormalDist()
+Z = NORMAL.inv_cdf(1 - ALPHA / 2)
 LIMIT_SCALE = 1e9
 # Past this the beta distribution is normal to more digits than are kept, and its inverse gets slow.
 NORMAL_BEYOND = 1e8
@@ -42,13 +43,15 @@ def undefined(reason: Reason | None) -> Estimate:
 
 
 def _lower_limit(share: Floats, size: Floats, tail: float) -> Floats:
+    from scipy.special import betaincinv  # slow to load, and saved results need none of it
+
     a, b = share * size, (1 - share) * size + 1
     limit = np.zeros_like(share)
     normal = np.minimum(a, b) > NORMAL_BEYOND
     exact = (a > 0) & ~normal
     limit[exact] = betaincinv(a[exact], b[exact], tail)
     large = share[normal]
-    limit[normal] = large + ndtri(tail) * np.sqrt(large * (1 - large) / size[normal])
+    limit[normal] = large + NORMAL.inv_cdf(tail) * np.sqrt(large * (1 - large) / size[normal])
     return limit
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
 import numpy as np
-from scipy.special import gammaincinv
 
 from cmreport.core.counts import Floats, LossSums, ScoreCounts, ScoreTally, Tally
 from cmreport.core.intervals import ALPHA, Shares, divide, estimate, undefined
@@ -72,6 +71,8 @@ def _loss_sums(metric: LossMetric, tally: ScoreTally) -> LossSums:
 
 def _loss_estimate(metric: LossMetric, sums: LossSums, highest: float) -> Estimate:
     """Fay and Feuer's gamma interval: losses are skewed, and the worst rows may not be in the sample."""
+    from scipy.special import gammaincinv
+
     if not sums.w:
         return undefined("no_scores")
     mean, rows = sums.w_l / sums.w, sums.w**2 / sums.w2

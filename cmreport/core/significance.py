@@ -6,10 +6,9 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betainc, gammaln, ndtr
 
 from cmreport.core.counts import Floats, Tally
-from cmreport.core.intervals import ALPHA, divide
+from cmreport.core.intervals import ALPHA, NORMAL, divide
 
 # With a larger standard deviation the hypergeometric tail is as good as normal, and long to add up.
 NORMAL_BEYOND = 1000
@@ -25,13 +24,15 @@ def holm(p: Floats) -> NDArray[np.bool_]:
 
 def fisher_greater(hits: int, size: int, other_hits: int, other_size: int) -> float:
     """Fisher's one-sided p that the first sample's share of hits is the greater."""
+    from scipy.special import gammaln
+
     total, all_hits = size + other_size, hits + other_hits
     if not size or not other_size or all_hits in (0, total):
         return 1.0
     mean = size * all_hits / total
     deviation = math.sqrt(mean * (1 - all_hits / total) * other_size / (total - 1))
     if deviation > NORMAL_BEYOND:
-        return float(ndtr((mean - hits + 0.5) / deviation))
+        return NORMAL.cdf((mean - hits + 0.5) / deviation)
     reach = 12 * deviation + 30
     first = max(0, all_hits - other_size, math.floor(mean - reach))
     last = min(size, all_hits, math.ceil(mean + reach))
@@ -43,6 +44,8 @@ def fisher_greater(hits: int, size: int, other_hits: int, other_size: int) -> fl
 
 def mcnemar(fixed: Tally, broken: Tally) -> Floats:
     """Two-sided mid-p. With sampling weights the discordant rows count as fewer, equal ones."""
+    from scipy.special import betainc
+
     discordant = fixed + broken
     scale = divide(discordant.weight, discordant.weight_squared, 0)
     fewer, more = (pick(fixed.weight, broken.weight) * scale for pick in (np.minimum, np.maximum))

@@ -11,10 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from cmreport.core.counts import Cells, Codes, Floats, Tally
 from cmreport.core.intervals import divide, steady, unit_weight
+from cmreport.errors import InputError
 
 # Real, or complex while a formula is being differentiated.
 Numbers = NDArray[Any]
 PADDING_CODE = 0xFFFFFFFF
+# The MCC multiplies four amounts, and the product must fit in a float.
+LEAST_WEIGHT, MOST_WEIGHT = 1e-50, 1e50
 
 
 class Four(NamedTuple):
@@ -67,15 +70,24 @@ def joined(tallies: Sequence[Tally]) -> Tally:
     return Tally.combine(tallies, lambda *parts: np.concatenate(parts))
 
 
+def _steadied(cells: Tally) -> Tally:
+    if not cells.weighted:
+        return cells
+    weights = cells.weight[cells.weight > 0]
+    if len(extreme := weights[(weights < LEAST_WEIGHT) | (weights > MOST_WEIGHT)]):
+        raise InputError(
+            f"The weights of some rows add up to {extreme[0]:.3g}, too far from 1 to compute with. Rescale "
+            f"the --weight column to lie between {LEAST_WEIGHT:g} and {MOST_WEIGHT:g}, or round tiny weights to 0."
+        )
+    return Tally(cells.rows, steady(cells.weight), steady(cells.weight_squared))
+
+
 class Tables:
     """Non-empty matrices. An entry is one class seen in one table; cells may repeat."""
 
     def __init__(self, matrices: Sequence[Cells]) -> None:
         self.count = len(matrices)
-        cells = joined([matrix.tally for matrix in matrices])
-        self.cells = (
-            Tally(cells.rows, steady(cells.weight), steady(cells.weight_squared)) if cells.weighted else cells
-        )
+        self.cells = _steadied(joined([matrix.tally for matrix in matrices]))
         self.cell_table = np.repeat(np.arange(self.count), [len(matrix.actual) for matrix in matrices])
         actual = self.cell_table << 32 | np.concatenate([matrix.actual for matrix in matrices])
         predicted = self.cell_table << 32 | np.concatenate([matrix.predicted for matrix in matrices])
