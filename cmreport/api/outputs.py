@@ -91,6 +91,11 @@ class Documents:
 
         return fragment(self.card, self.settings.templates)
 
+    def markdown(self) -> str:
+        from cmreport.formats.markdown import summary
+
+        return summary(self.summary, self.results.model.link, self.results.model.name)
+
     def json(self) -> bytes:
         from cmreport.core.storage import encode
 

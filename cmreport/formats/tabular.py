@@ -1,0 +1,16 @@
+"""What Markdown and plain text, whose tables have a single row of titles, both ask of a table."""
+
+from cmreport.card.blocks import Table
+from cmreport.text.spans import Text
+from cmreport.text.wording import Wording
+
+
+def column_titles(table: Table, wording: Wording) -> tuple[Text, ...]:
+    """A matrix names both of its axes in the corner."""
+    if table.axes is None:
+        return table.columns
+    return (wording.say("page.matrix_corner", rows=table.axes[0], columns=table.axes[1]), *table.columns[1:])
+
+
+def is_numeric(table: Table, column: int) -> bool:
+    return column > 0 and any(span.kind == "number" for row in table.rows for span in row[column].text)
