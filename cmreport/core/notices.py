@@ -67,7 +67,9 @@ def _found(evaluation: Evaluation) -> Iterator[Notice]:
     only = sorted((c for c in classes if _predicted(c) and not _actual(c)), key=_predicted, reverse=True)
     yield from _about_classes("never_predicted", never)
     yield from _about_classes("only_predicted", only)
-    yield from _about_classes("undefined_in_average", never + only)
+    averaged = sorted({*evaluation.matrix.actual, *evaluation.matrix.predicted})
+    weightless = [c for code in averaged if not _actual(c := classes[code]) and not _predicted(c)]
+    yield from _about_classes("undefined_in_average", never + only + weightless)
     yield from _about_classes("rare_classes", [c for c in reversed(occurring) if c.support < RARE_CLASS])
     if evaluation.n < SMALL_SAMPLE:
         yield Notice("small_sample", count=evaluation.n)

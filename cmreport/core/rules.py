@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -97,14 +98,18 @@ def parse_requirement(text: str) -> Requirement:
         )
     if match["early_part"] and match["part"]:
         raise InputError(f"{where} names a limit of the interval twice. Keep one of them.")
+    column = match["column"] and unquoted(match["column"])
+    if column == "":
+        raise InputError(f"{where} names no column after 'by'. Write it like 'fpr<=0.1 by region'.")
     return Requirement(
         text=text.strip(),
         metric=metric,
         operator=cast(Operator, {"≥": ">=", "≤": "<="}.get(match["operator"], match["operator"])),
         limit=_limit(match, where, metric.lowest, metric.highest),
-        part=cast(Part, (match["part"] or match["early_part"] or "value").lower()),
+        # The results omit a default only when it is the very same object.
+        part=cast(Part, sys.intern((match["part"] or match["early_part"] or "value").lower())),
         label=match["label"],
-        column=match["column"] and unquoted(match["column"]),
+        column=column,
     )
 
 

@@ -76,8 +76,9 @@ def _steadied(cells: Tally) -> Tally:
     weights = cells.weight[cells.weight > 0]
     if len(extreme := weights[(weights < LEAST_WEIGHT) | (weights > MOST_WEIGHT)]):
         raise InputError(
-            f"The weights of some rows add up to {extreme[0]:.3g}, too far from 1 to compute with. Rescale "
-            f"the --weight column to lie between {LEAST_WEIGHT:g} and {MOST_WEIGHT:g}, or round tiny weights to 0."
+            f"The weights of some rows add up to {extreme[0]:.3g}, too far from 1 to compute with. "
+            f"Rescale the --weight column to lie between {LEAST_WEIGHT:g} and {MOST_WEIGHT:g}, "
+            "or round tiny weights to 0."
         )
     return Tally(cells.rows, steady(cells.weight), steady(cells.weight_squared))
 

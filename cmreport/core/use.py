@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from msgspec import convert
 from msgspec.structs import replace
 
 from cmreport.core.intervals import estimate, figures_of, undefined
@@ -20,7 +21,7 @@ def _flag(name: str) -> str:
 
 def stated_use(settings: Settings, positive: str | None, labels: tuple[str, ...]) -> Use:
     """The use in `settings`, refused if it makes no sense."""
-    use = Use(**{name: getattr(settings, name) for name in Use.__struct_fields__})
+    use = convert(settings, Use, from_attributes=True)
     if (use.cost_fn is None) != (use.cost_fp is None):
         raise InputError(
             "Give both --cost-fn (the cost of a miss) and --cost-fp (the cost of a false alarm). "

@@ -1,6 +1,7 @@
 """Readings and evaluations from plain arrays, with no file and no engine."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.core.counts import (
     Cells,
@@ -15,6 +16,7 @@ from cmreport.core.counts import (
     Tally,
 )
 from cmreport.core.evaluate import evaluate
+from cmreport.core.gates import judge
 from cmreport.core.results import Source
 from cmreport.settings import Settings
 
@@ -142,3 +144,33 @@ def scored_sample(seed, n=400, prevalence=0.3, separation=1.5):
     actual = (random.random(n) < prevalence).astype(int)
     evidence = random.normal(separation * (actual - 0.5)) * separation
     return actual, 1 / (1 + np.exp(-evidence) * (1 - prevalence) / prevalence)
+
+
+def joint_evaluation(joint, settings=None):
+    """From counts by (actual, baseline, candidate). The positive class is 1."""
+    joint = np.asarray(joint)
+    actual, baseline, candidate = np.nonzero(joint)
+    options = {"frequencies": joint[joint > 0], "labels": range(len(joint)), "positive": 1}
+    return evaluation_of(actual, candidate, baseline=baseline, settings=settings, **options)
+
+
+def grouped_evaluation(matrices, settings=None):
+    """From {group: dense matrix}. The positive class is 1."""
+    counts = np.array(list(matrices.values()))
+    group, actual, predicted = np.nonzero(counts)
+    options = {"frequencies": counts[counts > 0], "labels": range(counts.shape[1]), "positive": 1}
+    return evaluation_of(
+        actual, predicted, groups=np.array(list(matrices))[group], settings=settings, **options
+    )
+
+
+def rich_evaluation():
+    """With weights, scores, groups, a pool, a baseline, a stated use and gates."""
+    actual, score = scored_sample(0)
+    random = np.random.default_rng(1)
+    old, groups = (score + random.random(400)) / 2, ["tiny"] * 2 + ["north", "south"] * 199
+    rules = {"require": ("recall>=0.5 by group", "f1.low>=0.6"), "max_drop": ("roc_auc=0.01",)}
+    settings = Settings(cost_fn=5, cost_fp=1, prevalence=0.01, priority="recall", **rules)
+    columns = actual, 1 * (score >= 0.5), score, random.lognormal(0, 0.5, 400), groups, 1 * (old >= 0.5)
+    evaluation = evaluation_of(*columns, baseline_scores=old, positive=1, threshold=0.5, settings=settings)
+    return replace(evaluation, gates=judge(evaluation, settings))

@@ -1,0 +1,44 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cmreport.core.evaluate import evaluate
+from cmreport.settings import Settings
+from tests.core.builders import evaluation_of, reading_of, scored_sample
+
+
+def binned_evaluation(actual, score, weights, size):
+    """Each run of `size` neighbouring scores becomes its mean."""
+    bins = np.argsort(np.argsort(score)) // size
+    reading = reading_of(
+        actual, actual, (np.bincount(bins, score) / np.bincount(bins))[bins], weights, positive=1
+    )
+    counts = replace(reading.counts, scores=replace(reading.counts.scores, binned=True))
+    return evaluate(replace(reading, counts=counts), Settings())
+
+
+@pytest.mark.parametrize("probabilities", [False, True])
+@pytest.mark.parametrize("order", ["random", "positives_first", "negatives_first"])
+@pytest.mark.parametrize("seed", range(6))
+def test_the_recorded_error_bounds_the_real_one(seed, order, probabilities):
+    (actual, score), size = scored_sample(seed, 600), (2, 10, 100)[seed % 3]
+    actual, score = actual[np.argsort(score)], np.sort(score) * (1 if probabilities else -9)
+    if order != "random":
+        actual = np.sort(actual.reshape(-1, size))[:, :: 1 if order == "positives_first" else -1].ravel()
+    weights = np.random.default_rng(seed).lognormal(0, 1, 600) if seed >= 3 else None
+    exact, binned = (
+        evaluation_of(actual, actual, score, weights, positive=1),
+        binned_evaluation(actual, score, weights, size),
+    )
+    errors = [
+        abs(estimate.value - near.metrics[key].value)
+        for true, near in zip([exact, *exact.classes], [binned, *binned.classes], strict=True)
+        for key, estimate in true.metrics.items()
+    ]
+    assert exact.scores.max_error == 0 < max(errors) <= binned.scores.max_error
+    assert [n.value for n in binned.notices if n.code == "scores_binned"] == [binned.scores.max_error]
+
+
+def test_fine_bins_give_a_small_bound():
+    assert binned_evaluation(*scored_sample(0, 400_000), None, 4).scores.max_error < 1e-4
