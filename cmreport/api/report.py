@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import altair as alt
     import pandas as pd
 
+    from cmreport.api.sending import Delivery
+
 
 class Report:
     """A classifier's evaluation. It saves as a card, and displays as one in a notebook."""
@@ -28,6 +30,8 @@ class Report:
         self.results = results
         """Every number and verdict, as in the results JSON."""
         self.documents = Documents(results, settings)
+        self.was_loaded = False
+        """Whether it comes from saved results, which have no rows."""
         self._inputs = [path.absolute() for path in inputs]
 
     @property
@@ -81,7 +85,7 @@ class Report:
             raise InputError(
                 f"There is no chart {quoted(key)}.{suggestion(key, figures)} There are {listed([*figures])}."
             )
-        return chart(figures[key].plot, card.wording.right_to_left)
+        return chart(figures[key].plot, card.wording)
 
     def save(self, *paths: str | os.PathLike[str], **options: Any) -> None:
         """Write each path in the format of its extension: .html, .md, .json, .xml, .svg or .eml.
@@ -92,6 +96,17 @@ class Report:
         targets = [Path(path) for path in paths or documents.settings.output or [DEFAULT_OUTPUT]]
         check_outputs(targets, documents.settings, self._inputs)
         write_all(documents.files(targets))
+
+    def send(self, **options: Any) -> Delivery:
+        """E-mail the summary through the server that the CMREPORT_SMTP_ variables name.
+
+        Give `sender`, `to` and any other mail option. An OutputError lists who did not get the message.
+        """
+        from cmreport.api.sending import send
+
+        if "output" in options:
+            raise InputError("send() writes no files. Call save() for those.")
+        return send(self._with(options))
 
     def to_html(self) -> str:
         """The standalone card."""

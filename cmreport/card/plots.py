@@ -7,6 +7,8 @@ from cmreport.text.spans import Text
 
 Tone = Literal["good", "bad", "neutral"]
 TINT_LEVELS = 5
+MOST_CLASSES_WITH_DETAIL = 12
+"""A larger grid has room for only one number in a cell."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,8 @@ class Axis:
     title: Text
     low: float = 0
     high: float = 1
-    percent: bool = True
+    style: Literal["percent", "points", "number", "count", "mirrored"] = "percent"
+    """Shares read as percentages or percentage points; mirrored ones as positive on both sides of 0."""
 
 
 @dataclass(frozen=True)

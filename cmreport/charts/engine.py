@@ -17,12 +17,7 @@ from typing import Any
 
 Specification = dict[str, Any]
 
-_WARM_UP: Specification = {
-    "data": {"values": [{"x": 0}]},
-    "layer": [
-        {"mark": mark, "encoding": {"x": {"field": "x", "type": "quantitative"}}} for mark in ("line", "text")
-    ],
-}
+_WARM_UP: Specification = {"data": {"values": [{}]}, "mark": "rule"}
 _worker: ContextVar[subprocess.Popen[bytes] | None] = ContextVar("worker", default=None)
 
 
@@ -62,7 +57,7 @@ def started_early() -> Iterator[None]:
 def _convert(specification: Specification) -> str:
     import vl_convert
 
-    return vl_convert.vegalite_to_svg(specification, allowed_base_urls=[])
+    return vl_convert.vegalite_to_svg(specification)
 
 
 def _serve() -> None:

@@ -4,18 +4,18 @@ import math
 
 import altair as alt
 
-from cmreport.card.plots import GridCell, GridPlot
-from cmreport.charts.canvas import WIDTH, Canvas, colour, data, text_width
+from cmreport.card.plots import MOST_CLASSES_WITH_DETAIL, GridCell, GridPlot
+from cmreport.charts.canvas import WIDTH, Canvas, own, text_width
 from cmreport.charts.labels import fitted, widest
 from cmreport.charts.palette import LIGHT, TINTS_UNDER_LIGHT_TEXT
 from cmreport.text.spans import Text
+from cmreport.text.wording import Wording
 
-MOST_CLASSES_WITH_DETAIL = 12
 TITLE_ROOM, GAP, LINE = 26, 8, 15
 SLANT = math.sqrt(0.5)
 
 
-def grid_chart(plot: GridPlot, right_to_left: bool) -> alt.LayerChart:
+def grid_chart(plot: GridPlot, wording: Wording) -> alt.LayerChart:
     size = len(plot.rows)
     with_detail = size <= MOST_CLASSES_WITH_DETAIL and any(cell.detail for cell in plot.cells)
     label_size = 13 if size <= MOST_CLASSES_WITH_DETAIL else 12
@@ -44,10 +44,10 @@ def grid_chart(plot: GridPlot, right_to_left: bool) -> alt.LayerChart:
         math.ceil(TITLE_ROOM + top + GAP),
         math.ceil(right),
         0,
-        right_to_left,
+        wording.right_to_left,
     )
 
-    canvas.layers.append(_tiles(plot))
+    _draw_tiles(canvas, plot)
     for cell in plot.cells:
         centre = (cell.column + 0.5) * cell_width, (cell.row + 0.5) * cell_height
         _write(canvas, cell, *centre, number_size, with_detail)
@@ -74,7 +74,7 @@ def _stacked(lines: list[Text]) -> list[tuple[float, Text]]:
     return [((position - (len(lines) - 1) / 2) * LINE, line) for position, line in enumerate(lines)]
 
 
-def _tiles(plot: GridPlot) -> alt.Chart:
+def _draw_tiles(canvas: Canvas, plot: GridPlot) -> None:
     tints = {(cell.row, cell.column): cell.tint.name for cell in plot.cells if cell.tint}
     places = range(len(plot.rows))
     tiles = [
@@ -82,17 +82,15 @@ def _tiles(plot: GridPlot) -> alt.Chart:
         for row in places
         for column in places
     ]
-    bands = alt.Scale(paddingInner=0, paddingOuter=0)
-    chart: alt.Chart = (
-        data(tiles)
-        .mark_rect(stroke=LIGHT["paper"], strokeWidth=3 if len(places) <= 4 else 2)
-        .encode(
-            x=alt.X("predicted", type="ordinal", axis=None, scale=bands),
-            y=alt.Y("actual", type="ordinal", axis=None, scale=bands),
-            color=colour(),
-        )
+    bands = alt.Scale(domain=list(places), paddingInner=0, paddingOuter=0)
+    canvas.draw(
+        tiles,
+        alt.MarkDef(
+            "rect", fill=own("colour"), stroke=LIGHT["paper"], strokeWidth=3 if len(places) <= 4 else 2
+        ),
+        x=alt.X(field="predicted", type="ordinal", axis=None, scale=bands),
+        y=alt.Y(field="actual", type="ordinal", axis=None, scale=bands),
     )
-    return chart
 
 
 def _write(canvas: Canvas, cell: GridCell, x: float, y: float, size: float, with_detail: bool) -> None:

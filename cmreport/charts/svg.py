@@ -3,14 +3,14 @@
 import re
 
 from cmreport.card.blocks import Card
-from cmreport.charts.engine import to_svg
+from cmreport.charts.engine import Specification, to_svg
 from cmreport.charts.palette import FONT
 
 _UNSEEN = re.compile(r'<path class="(?:back|fore)ground"[^>]*/>')
 _TAG = re.compile(r"<[^>]+>")
 _NEEDLESS = re.compile(
     r' (?:class|role|aria-[a-z]+|pointer-events|font-family|version|xmlns:xlink)="[^"]*"'
-    r'| opacity="1"| stroke-dasharray="1,0"| text-anchor="start"| rotate\(0\)'
+    r'| opacity="1"| stroke-dasharray="1,0"| text-anchor="start"| rotate\(0\)|(?<= font-size=")-'
 )
 _LONG_DECIMAL = re.compile(r"(\.\d\d)\d+(?![\de])")
 
@@ -20,12 +20,21 @@ def card_svgs(card: Card) -> dict[str, str]:
     from cmreport.charts.draw import specification
 
     figures = card.figures()
-    drawn = to_svg(specification(figure.plot, card.wording.right_to_left) for figure in figures.values())
+    drawn = to_svg(_unmeasured(specification(figure.plot, card.wording)) for figure in figures.values())
     return dict(zip(figures, map(_tidy, drawn), strict=True))
 
 
 def svg_width(svg: str) -> float:
     return float(svg.split(' width="', 1)[1].split('"', 1)[0])
+
+
+def _unmeasured(specification: Specification) -> Specification:
+    """Measuring text is half of the engine's work, and no chart needs it.
+
+    The engine does not measure text of negative size. `_tidy` takes the sign off again.
+    """
+    specification["layer"][-1]["mark"]["fontSize"] = {"expr": "-datum.size"}
+    return specification
 
 
 def _tidy(svg: str) -> str:

@@ -131,7 +131,7 @@ def _differences(narrator: Narrator, comparison: Comparison) -> Block:
     ]
     if not dots:
         return table
-    plot = interval_plot(dots, say("change.axis"), Guide(0, say("change.no_change")))
+    plot = interval_plot(dots, say("change.axis"), Guide(0, say("change.no_change")), "points")
     return Figure("change", say("change.figure"), say("change.caption"), plot, table, table_is_open=True)
 
 

@@ -88,9 +88,7 @@ def _recall_spread(narrator: Narrator) -> Figure:
         )
         for low, high, height in zip(edges, edges[1:], heights, strict=False)
     )
-    plot = HistogramPlot(
-        Axis(recall), Axis(counted, 0, max(heights), percent=False), edges, Bars(Text(), heights)
-    )
+    plot = HistogramPlot(Axis(recall), Axis(counted, 0, max(heights), "count"), edges, Bars(Text(), heights))
     return Figure("class_recall", title, caption, plot, Table(title, (recall, counted), rows))
 
 

@@ -22,7 +22,7 @@ def gate_checks(narrator: Narrator) -> list[Checks]:
         Check(
             gate.verdict,
             narrator.say(f"gates.status.{gate.verdict}"),
-            user(gate.rule),
+            user(f"max-drop {gate.rule}" if gate.operator == "max_drop" else gate.rule),
             _finding(narrator, gate),
         )
         for gate in evaluation.gates

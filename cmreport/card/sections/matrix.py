@@ -9,7 +9,7 @@ from cmreport.card.blocks import Block, Bullets, Cell, Facts, Figure, Heading, P
 from cmreport.card.grids import classes_involved, grid_figure, tint
 from cmreport.card.narrator import Narrator
 from cmreport.card.outcomes import outcome_of
-from cmreport.card.plots import GridCell
+from cmreport.card.plots import MOST_CLASSES_WITH_DETAIL, GridCell
 from cmreport.core.results import ClassResult, Matrix
 from cmreport.text.spans import Text, joined
 
@@ -100,10 +100,11 @@ def _figure(narrator: Narrator, shown: Sequence[int], *, has_errors: bool) -> Fi
         classes=len(evaluation.labels),
         left_out=len(evaluation.labels) - len(shown),
     )
+    shares_note = say("matrix.row_shares") if len(shown) <= MOST_CLASSES_WITH_DETAIL else Text()
     return grid_figure(
         narrator,
         "confusion_matrix",
-        joined([say("matrix.how_to_read"), Text() if whole else part]),
+        joined([say("matrix.how_to_read"), shares_note, Text() if whole else part]),
         [evaluation.labels[code] for code in shown],
         cells,
         title=say("matrix.figure" if whole else "matrix.figure_in_part"),

@@ -19,7 +19,7 @@ def method(narrator: Narrator) -> Section:
         *notes_on_method(narrator),
     ]
     blocks: list[Block] = [
-        Facts(tuple(_facts(narrator))),
+        Facts(tuple(facts(narrator))),
         Bullets(tuple(notes)),
         Paragraph(say("method.limits")),
     ]
@@ -28,7 +28,7 @@ def method(narrator: Narrator) -> Section:
     return Section("method", say("method.title"), tuple(blocks))
 
 
-def _facts(narrator: Narrator) -> list[tuple[Text, Text]]:
+def facts(narrator: Narrator, only: Sequence[str] = ()) -> list[tuple[Text, Text]]:
     evaluation, source, say = narrator.evaluation, narrator.evaluation.source, narrator.say
     threshold = narrator.numbers.exact(evaluation.threshold or 0)
     decided = say(f"method.decided_by.{source.decided_by}", threshold=threshold)
@@ -40,7 +40,7 @@ def _facts(narrator: Narrator) -> list[tuple[Text, Text]]:
         "weight": [source.weight],
     }
     named = {role: [name for name in names if name] for role, names in columns.items()}
-    facts = {
+    found = {
         "input": say(f"method.input.{source.kind}", rows=evaluation.n, classes=len(evaluation.labels)),
         **{role: narrator.quoted_columns(names) for role, names in named.items() if names},
         "decided": Text() if source.decided_by == "predictions" else decided,
@@ -51,4 +51,4 @@ def _facts(narrator: Narrator) -> list[tuple[Text, Text]]:
         "commit": user(evaluation.run.commit) if evaluation.run and evaluation.run.commit else Text(),
         "tool": user(f"cmreport {evaluation.tool_version}"),
     }
-    return [(say(f"method.fact.{name}"), text) for name, text in facts.items() if text]
+    return [(say(f"method.fact.{name}"), text) for name in only or found if (text := found.get(name))]

@@ -116,8 +116,8 @@ def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
     threshold = evaluation.threshold
     in_view = threshold is not None and edges[0] <= threshold <= edges[-1]
     guides = (Guide(threshold or 0.0, _now(narrator)),) if in_view else ()
-    x = Axis(say(f"scores.spread.{kind}.x"), edges[0], edges[-1], percent=False)
-    y = Axis(say("scores.spread.y"), -max(down.heights), max(up.heights))
+    x = Axis(say(f"scores.spread.{kind}.x"), edges[0], edges[-1], "number")
+    y = Axis(say("scores.spread.y"), -max(down.heights), max(up.heights), "mirrored")
     ranges = [
         say("estimate.from_to", low=numbers.exact(low), high=numbers.exact(high))
         for low, high in pairwise(edges)

@@ -92,8 +92,8 @@ def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: 
         say("threshold.false_alarms"), cuts, tuple(_per_thousand(p.outcomes, "fp") for p in points)
     )
     plot = LinePlot(
-        Axis(say("column.threshold"), cuts[0], cuts[-1], percent=False),
-        Axis(say("threshold.per_thousand"), 0, max(*misses.y, *false_alarms.y), percent=False),
+        Axis(say("column.threshold"), cuts[0], cuts[-1], "number"),
+        Axis(say("threshold.per_thousand"), 0, max(*misses.y, *false_alarms.y), "number"),
         (misses, false_alarms),
         guides=tuple(Guide(cut, mark) for cut, mark in sorted(marks.items())),
     )

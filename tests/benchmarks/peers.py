@@ -1,0 +1,75 @@
+"""Whole processes, ours beside the peers', from a cold start: python tests/benchmarks/peers.py PEERS
+
+PEERS is a folder with `workloads.py NAME OUT.csv SEED`, which writes an input, and a script
+`with_TOOL.py IN.csv OUT.html` for each peer. The tools take turns, so that drift hits all alike.
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from measuring import CMREPORT, hardware, run
+
+WORKLOADS = ("small", "scores", "rows", "classes")
+
+
+def commands(arguments, workload, data, page):
+    # With a positive class the card has every section that scores allow.
+    positive = ["--positive", "spam"] if workload in ("small", "scores") else []
+    found = {"cmreport": [CMREPORT, "render", data, "-o", page, *positive]}
+    for tool in arguments.tools:
+        python = arguments.evidently_python if tool == "evidently" else sys.executable
+        found[tool] = [python, arguments.peers / f"with_{tool}.py", data, page]
+    return found
+
+
+def measure(arguments, workload, folder):
+    data, page = folder / f"{workload}.csv", folder / "report.html"
+    subprocess.run(
+        [sys.executable, arguments.peers / "workloads.py", workload, data, arguments.seed], check=True
+    )
+    tools = commands(arguments, workload, data, page)
+    runs, sizes = {tool: [] for tool in tools}, {}
+    for _ in range(arguments.runs):
+        for tool, command in tools.items():
+            if None not in runs[tool]:
+                runs[tool].append(run(command, arguments.timeout))
+                sizes[tool] = page.stat().st_size
+    ours = statistics.median(each.seconds for each in runs["cmreport"])
+    for tool, measured in runs.items():
+        if None in measured:
+            print(
+                f"| {workload} | {tool} | over {arguments.timeout} | over {arguments.timeout / ours:.0f}× | | |"
+            )
+            continue
+        seconds = statistics.median(each.seconds for each in measured)
+        memory = max(each.megabytes for each in measured)
+        print(
+            f"| {workload} | {tool} | {seconds:.2f} | {seconds / ours:.1f}× | {memory:,.0f} | {sizes[tool] / 1e3:,.0f} |"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("peers", type=Path)
+    parser.add_argument("--workloads", nargs="+", default=WORKLOADS)
+    parser.add_argument("--tools", nargs="*", default=["sklearn"], help="any of sklearn, pycm, evidently")
+    parser.add_argument("--evidently-python", default=sys.executable, help="Evidently needs an older pandas")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--timeout", type=int, default=60)
+    parser.add_argument("--seed", default="1")
+    arguments = parser.parse_args()
+    print(f"{hardware()}; median of {arguments.runs} runs\n")
+    print("| Workload | Tool | Seconds | Time over ours | Peak MB | Page kB |\n|---|---|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as folder:
+        for workload in arguments.workloads:
+            measure(arguments, workload, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
