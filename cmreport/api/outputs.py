@@ -16,6 +16,8 @@ from cmreport.publish.files import check_not_inputs
 from cmreport.settings import Settings
 
 if TYPE_CHECKING:
+    from email.message import EmailMessage
+
     from cmreport.card.blocks import Card
     from cmreport.core.results import Evaluation
 
@@ -29,7 +31,6 @@ FORMATS = {
     ".svg": "badge",
     ".eml": "mail",
 }
-WITH_CHARTS = ("html", "mail")
 
 
 def format_of(path: Path) -> str:
@@ -41,7 +42,16 @@ def format_of(path: Path) -> str:
     return FORMATS[path.suffix.lower()]
 
 
+def needs_charts(paths: Iterable[Path], settings: Settings) -> bool:
+    formats = set(map(format_of, paths))
+    return "html" in formats or ("mail" in formats and not settings.no_attachment)
+
+
 def check_outputs(paths: Sequence[Path], settings: Settings, inputs: Iterable[Path]) -> None:
+    if "mail" in map(format_of, paths):
+        from cmreport.formats.mail.addresses import Parties
+
+        Parties.of(settings)
     pages = [path for path in paths if format_of(path) == "html"]
     stylesheets = [_stylesheet_path(path) for path in pages if settings.separate_css]
     own_files = [Path(path) for path in (settings.baseline, settings.wording, settings.templates) if path]
@@ -82,6 +92,10 @@ class Documents:
         return files
 
     def html(self) -> str:
+        return self._page
+
+    @cached_property
+    def _page(self) -> str:
         from cmreport.formats.html import page
 
         return page(self.card, self.settings.templates)
@@ -95,6 +109,38 @@ class Documents:
         from cmreport.formats.markdown import summary
 
         return summary(self.summary, self.results.model.link, self.results.model.name)
+
+    @cached_property
+    def message(self) -> EmailMessage:
+        from cmreport.formats.mail.addresses import Parties
+        from cmreport.formats.mail.message import compose
+
+        parties = Parties.of(self.settings)
+        return compose(
+            self.summary, self.results, parties, None if self.settings.no_attachment else self.html()
+        )
+
+    def mail(self) -> bytes:
+        from cmreport.formats.mail.message import as_draft
+
+        return as_draft(self.message)
+
+    def junit(self) -> str:
+        from cmreport.formats.junit import report
+
+        results = self.results
+        return report(self.summary, results.model.name, allow_inconclusive=results.allow_inconclusive)
+
+    def badge(self) -> str:
+        from cmreport.formats.badge import badge
+
+        codes = {notice.code for notice in self.results.notices}
+        return badge(self.summary, no_better_than_guessing="no_better_than_guessing" in codes)
+
+    def gate_failures(self) -> str:
+        from cmreport.formats.plain import gate_failures
+
+        return gate_failures(self.summary)
 
     def json(self) -> bytes:
         from cmreport.core.storage import encode

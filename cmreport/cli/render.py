@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cmreport.api.outputs import DEFAULT_OUTPUT, WITH_CHARTS, check_outputs, format_of
+from cmreport.api.outputs import DEFAULT_OUTPUT, check_outputs, needs_charts
 from cmreport.charts.engine import started_early
 from cmreport.cli.flags import CommandWithOptions, given_by
 from cmreport.config import Given
@@ -39,10 +39,10 @@ def write_report(evaluated: Callable[[Given], Report], given: Given, inputs: Seq
     settings = given.settings()
     outputs = [Path(path) for path in settings.output or [DEFAULT_OUTPUT]]
     check_outputs(outputs, settings, map(Path, inputs))
-    with started_early() if any(format_of(path) in WITH_CHARTS for path in outputs) else nullcontext():
+    with started_early() if needs_charts(outputs, settings) else nullcontext():
         report = evaluated(given)
         report.save(*outputs)
 
     from cmreport.cli.outcome import conclude
 
-    conclude(report, given, [f"Wrote {path}" for path in outputs])
+    conclude(report, given, [f"Wrote {path}" for path in outputs], is_example=not inputs)

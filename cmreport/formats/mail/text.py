@@ -1,0 +1,48 @@
+"""Text for mail programs, which know neither `<bdi>` nor, in classic Outlook, Unicode's isolates."""
+
+import re
+import unicodedata
+
+from markupsafe import Markup, escape
+
+from cmreport.text.shorten import width
+from cmreport.text.spans import Span, Text, has_right_to_left
+
+LONGEST_UNBROKEN_WORD = 11
+LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
+
+
+def body_text(text: Text, right_to_left: bool) -> Markup:
+    html = "".join(_span_html(span, right_to_left) for span in text)
+    return Markup(html.replace("</strong><strong>", ""))
+
+
+def narrow_text(text: Text, right_to_left: bool) -> Markup:
+    """For a title or a narrow column, where snake_case may break at its underscores."""
+    return Markup(re.sub(r"(?<=\w)_(?=[^\W_])", "_<wbr>", body_text(text, right_to_left)))
+
+
+def header_text(text: Text, right_to_left: bool) -> str:
+    """One line, with marks that keep a name in another direction from pulling its neighbours along."""
+    mark = RIGHT_TO_LEFT_MARK if right_to_left else LEFT_TO_RIGHT_MARK
+    parts = (mark + span.text + mark if _needs_direction(span, right_to_left) else span.text for span in text)
+    return " ".join("".join(parts).split())
+
+
+def _needs_direction(span: Span, right_to_left: bool) -> bool:
+    return span.kind != "ours" and (right_to_left or has_right_to_left(span.text))
+
+
+def _span_html(span: Span, right_to_left: bool) -> str:
+    html = str(escape(span.text))
+    if span.kind == "user" and any(width(word) > LONGEST_UNBROKEN_WORD for word in span.text.split()):
+        html = f'<span class="breakable">{html}</span>'
+    if _needs_direction(span, right_to_left):
+        html = f'<span dir="{_direction(span.text) if span.kind == "user" else "ltr"}">{html}</span>'
+    return f"<strong>{html}</strong>" if span.strong else html
+
+
+def _direction(text: str) -> str:
+    """That of the first letter, as `dir="auto"` would have it."""
+    kinds = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    return "ltr" if next(kinds, "L") == "L" else "rtl"
