@@ -10,13 +10,13 @@ from decimal import Decimal
 import altair as alt
 
 from cmreport.card.plots import Axis, Guide
-from cmreport.charts.canvas import DASHES, Canvas, Row, text_width
+from cmreport.charts.canvas import DASHES, Canvas, text_width
 from cmreport.charts.palette import LIGHT
 from cmreport.text.numbers import Numbers
 from cmreport.text.spans import Text
 
 TICK_SIZE = 12
-MOST_STEPS = 5
+MOST_STEPS = 7
 
 
 def x_of(axis: Axis, name: str = "x") -> alt.X:
@@ -38,22 +38,21 @@ def down(canvas: Canvas, axis: Axis, value: float) -> float:
 
 
 def draw_axes(canvas: Canvas, numbers: Numbers, x: Axis, y: Axis | None = None) -> None:
-    muted, lines = LIGHT["muted"], list[Row]()
-    for value, text in _ticks(x, numbers, canvas.width):
-        at = round(across(canvas, x, value), 1)
-        lines.append({"px": at, "py": 0, "px2": at, "py2": canvas.height})
-        canvas.label(text, at, canvas.height + 14, align="center", size=TICK_SIZE, ink=muted)
+    muted, rule = LIGHT["muted"], alt.MarkDef("rule", color=LIGHT["line"])
+    ticks = _ticks(x, numbers, canvas.width)
+    canvas.draw([{"x": value} for value, _ in ticks], rule, x=x_of(x))
+    for value, text in ticks:
+        canvas.label(
+            text, across(canvas, x, value), canvas.height + 14, align="center", size=TICK_SIZE, ink=muted
+        )
     canvas.label(x.title, canvas.width / 2, canvas.height + 36, align="center", ink=muted)
-    if y:
-        for value, text in _ticks(y, numbers, math.inf):
-            at = round(down(canvas, y, value), 1)
-            lines.append({"px": 0, "py": at, "px2": canvas.width, "py2": at})
-            canvas.label(text, -6, at, align="right", size=TICK_SIZE, ink=muted)
-        canvas.label(y.title, 9 - canvas.left, canvas.height / 2, align="center", ink=muted, angle=270)
-    x2, y2 = canvas.pixel_x("px2"), canvas.pixel_y("py2")
-    canvas.draw(
-        lines, alt.MarkDef("rule", color=LIGHT["line"], x=canvas.pixel_x(), y=canvas.pixel_y(), x2=x2, y2=y2)
-    )
+    if y is None:
+        return
+    ticks = _ticks(y, numbers, math.inf)
+    canvas.draw([{"y": value} for value, _ in ticks], rule, y=y_of(y))
+    for value, text in ticks:
+        canvas.label(text, -6, down(canvas, y, value), align="right", size=TICK_SIZE, ink=muted)
+    canvas.label(y.title, 9 - canvas.left, canvas.height / 2, align="center", ink=muted, angle=270)
 
 
 def draw_guides(canvas: Canvas, axis: Axis, guides: Sequence[Guide]) -> None:
@@ -96,6 +95,6 @@ def _ticks(axis: Axis, numbers: Numbers, room: float) -> list[tuple[float, Text]
         values = [float(n * step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
         ticks = [(value, write(value)) for value in values]
         widest = max((text_width(str(text), TICK_SIZE) for _, text in ticks), default=0)
-        if span / step <= MOST_STEPS + 0.5 and widest + 8 <= room * float(step / span):
+        if span / step <= MOST_STEPS and widest + 8 <= room * float(step / span):
             break
     return ticks

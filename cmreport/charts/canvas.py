@@ -72,11 +72,11 @@ class Canvas:
         look = {"size": size, "ink": ink, "weight": 600 if bold else None}
         self._labels.append({"text": text.plain(self.right_to_left), **place, **look})
 
-    def pixel_x(self, name: str = "px") -> alt.ExprRef:
-        return _stretching(name, "width", self.width)
+    def pixel_x(self) -> alt.ExprRef:
+        return _stretching("px", "width", self.width)
 
-    def pixel_y(self, name: str = "py") -> alt.ExprRef:
-        return _stretching(name, "height", self.height)
+    def pixel_y(self) -> alt.ExprRef:
+        return _stretching("py", "height", self.height)
 
     def finish(self) -> alt.LayerChart:
         """The labels are the last layer."""

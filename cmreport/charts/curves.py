@@ -7,29 +7,23 @@ import altair as alt
 
 from cmreport.card.plots import Dot, HistogramPlot, LinePlot, Series
 from cmreport.charts.axes import TICK_SIZE, across, down, draw_axes, draw_guides, x_of, y_of
-from cmreport.charts.canvas import DASHES, LINE_HEIGHT, WIDTH, Canvas, own, text_width
+from cmreport.charts.canvas import DASHES, LINE_HEIGHT, WIDTH, Canvas, Row, own, text_width
 from cmreport.charts.labels import fitted
 from cmreport.charts.palette import LIGHT, SOFT_TONES, TONES
 from cmreport.text.spans import Text
 from cmreport.text.wording import Wording
 
 LEFT, RIGHT, BOTTOM, HEIGHT = 62, 20, 46, 250
+SAMPLE = 20
 # Curves of one chart differ in dashes as well as in colour.
-SERIES_DASHES = {"good": [1, 0], "bad": [9, 3], "neutral": [2, 3]}
+SERIES_DASHES = {"good": [1, 0], "bad": [8, 4], "neutral": [2, 3]}
 
 
 def line_chart(plot: LinePlot, wording: Wording) -> alt.LayerChart:
-    canvas = _canvas(plot, [(series.name, _ink(series)) for series in plot.series if series.name], wording)
+    canvas = _canvas(plot, [(series.name, _stroke(series)) for series in plot.series if series.name], wording)
     x, y = x_of(plot.x), y_of(plot.y)
     for series in sorted(plot.series, key=lambda series: not series.dashed):
-        line = alt.MarkDef(
-            "line",
-            color=_ink(series),
-            strokeWidth=1.5 if series.dashed else 2.5,
-            strokeDash=DASHES if series.dashed else SERIES_DASHES[series.tone],
-            strokeJoin="round",
-            order=False,
-        )
+        line = alt.MarkDef("line", strokeJoin="round", order=False, **_stroke(series))
         canvas.draw([{"x": a, "y": b} for a, b in zip(series.x, series.y, strict=True)], line, x=x, y=y)
     if ranges := [{"x": dot.x, "y": dot.low, "high": dot.high} for dot in plot.dots if dot.low is not None]:
         rule = alt.MarkDef("rule", color=SOFT_TONES["good"], strokeWidth=5, strokeCap="round")
@@ -47,7 +41,12 @@ def line_chart(plot: LinePlot, wording: Wording) -> alt.LayerChart:
 def histogram_chart(plot: HistogramPlot, wording: Wording) -> alt.LayerChart:
     sides = [(plot.up, 1), *([(plot.down, -1)] if plot.down else [])]
     inks = {**TONES, "neutral": SOFT_TONES["neutral"]}
-    canvas = _canvas(plot, [(bars.name, inks[bars.tone]) for bars, _ in sides if bars.name], wording)
+    keys = [
+        (side.name, {"stroke": inks[side.tone], "strokeWidth": 10, "strokeDash": SERIES_DASHES["good"]})
+        for side, _ in sides
+        if side.name
+    ]
+    canvas = _canvas(plot, keys, wording)
     bars = [
         {"x": low, "end": high, "y": sign * height, "base": 0, "colour": inks[side.tone]}
         for side, sign in sides
@@ -62,11 +61,13 @@ def histogram_chart(plot: HistogramPlot, wording: Wording) -> alt.LayerChart:
     return canvas.finish()
 
 
-def _ink(series: Series) -> str:
-    return SOFT_TONES["neutral"] if series.dashed else TONES[series.tone]
+def _stroke(series: Series) -> Row:
+    if series.dashed:
+        return {"stroke": SOFT_TONES["neutral"], "strokeWidth": 1.5, "strokeDash": DASHES}
+    return {"stroke": TONES[series.tone], "strokeWidth": 2.5, "strokeDash": SERIES_DASHES[series.tone]}
 
 
-def _canvas(plot: LinePlot | HistogramPlot, keys: Sequence[tuple[Text, str]], wording: Wording) -> Canvas:
+def _canvas(plot: LinePlot | HistogramPlot, keys: Sequence[tuple[Text, Row]], wording: Wording) -> Canvas:
     """With its axes, and above it a legend of as many lines as the keys need."""
     width = WIDTH - LEFT - RIGHT
     names = [lines[0] for lines in fitted([name for name, _ in keys], width - 30)]
@@ -74,14 +75,24 @@ def _canvas(plot: LinePlot | HistogramPlot, keys: Sequence[tuple[Text, str]], wo
     top = 14 + LINE_HEIGHT * ((places[-1][1] + 1 if places else 0) + bool(plot.guides))
     canvas = Canvas(width, HEIGHT, LEFT, top, RIGHT, BOTTOM, wording.right_to_left)
     draw_axes(canvas, wording.numbers, plot.x, plot.y)
-    squares = []
-    for name, (_, ink), (x, line) in zip(names, keys, places, strict=True):
+    samples = []
+    for name, (_, stroke), (x, line) in zip(names, keys, places, strict=True):
         y = 9 - top + line * LINE_HEIGHT
-        squares.append({"px": round(x + 5, 1), "py": y, "colour": ink})
-        canvas.label(name, x + 15, y)
-    if squares:
-        left, middle = canvas.pixel_x(), canvas.pixel_y()
-        canvas.draw(squares, alt.MarkDef("square", size=110, opacity=1, fill=own("colour"), x=left, y=middle))
+        samples.append({"px": round(x + SAMPLE / 2, 1), "py": y, **stroke})
+        canvas.label(name, x + SAMPLE + 5, y)
+    if samples:
+        sample = alt.MarkDef(
+            "point",
+            shape="stroke",
+            size=SAMPLE**2,
+            opacity=1,
+            x=canvas.pixel_x(),
+            y=canvas.pixel_y(),
+            stroke=own("stroke"),
+            strokeWidth=own("strokeWidth"),
+            strokeDash=own("strokeDash"),
+        )
+        canvas.draw(samples, sample)
     return canvas
 
 
@@ -89,7 +100,7 @@ def _flowed(names: Sequence[Text], room: float) -> list[tuple[float, int]]:
     """Where each legend entry starts, and on which line."""
     places, line, used = [], 0, 0.0
     for name in names:
-        needed = text_width(str(name)) + 30
+        needed = text_width(str(name)) + SAMPLE + 20
         if used and used + needed > room:
             line, used = line + 1, 0
         places.append((used, line))

@@ -31,21 +31,35 @@ def change(narrator: Narrator) -> Section | None:
 
 
 def change_in_a_sentence(narrator: Narrator) -> Text:
+    """The verdict, and the foremost key number that clearly says otherwise."""
     comparison = narrator.evaluation.comparison
     if comparison is None:
         return Text()
-    key = comparison.deciding_metric
-    undefined = Estimate(None)
+    key, verdict = comparison.deciding_metric, comparison.verdict
+    known = verdict == "identical" or comparison.differences.get(key, Estimate(None)).value is not None
+    against = [
+        other
+        for other in key_metrics(narrator.evaluation)
+        if comparison.changes.get(other) in {"better", "worse"} - {verdict}
+    ]
+    sentences = [_moved(narrator, comparison, f"verdict.change.{verdict if known else 'undefined'}", key)]
+    for direction in ("worse", "better"):
+        first = [other for other in against if comparison.changes[other] == direction][:1]
+        sentences += [
+            _moved(narrator, comparison, f"verdict.change.yet_{direction}", other) for other in first
+        ]
+    return joined(sentences)
+
+
+def _moved(narrator: Narrator, comparison: Comparison, message: str, key: str) -> Text:
     before, after = (
-        comparison.baseline_metrics.get(key, undefined).value,
+        comparison.baseline_metrics.get(key, Estimate(None)).value,
         narrator.evaluation.metrics[key].value,
     )
-    known = comparison.verdict == "identical" or comparison.differences.get(key, undefined).value is not None
+    named = _baseline_name(narrator, comparison)
     return narrator.say(
-        f"verdict.change.{comparison.verdict if known else 'undefined'}",
-        baseline=_baseline_name(narrator, comparison)
-        if comparison.baseline_name
-        else narrator.say("change.the_baseline"),
+        message,
+        baseline=named if comparison.baseline_name else narrator.say("change.the_baseline"),
         metric=narrator.metric_name(key),
         before=narrator.value(key, before, [after or 0.0]),
         after=narrator.value(key, after, [before or 0.0]),

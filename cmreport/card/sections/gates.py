@@ -41,7 +41,10 @@ def _finding(narrator: Narrator, gate: Gate) -> Text:
         sentences = _against_limit(narrator, gate, subject)
     if gate.checked > 1:
         key = "gates.groups_checked" if gate.column else "gates.classes_checked"
-        sentences.append(narrator.say(key, checked=gate.checked, not_passed=gate.not_passed))
+        sentences.insert(
+            len(sentences) if gate.not_passed else 1,
+            narrator.say(key, checked=gate.checked, not_passed=gate.not_passed),
+        )
     if gate.rows_needed:
         sentences.append(narrator.say("gates.rows_needed", rows=gate.rows_needed))
     return joined(sentences)

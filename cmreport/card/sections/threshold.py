@@ -1,6 +1,7 @@
 """Where to set the threshold: the trade of misses against false alarms, and a suggestion."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from cmreport.card.blocks import Block, Cell, Figure, Paragraph, Section, Slider, SliderStop, Table
 from cmreport.card.narrator import Narrator
@@ -84,19 +85,6 @@ def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: 
         for cut, mark in ((suggested, "suggested"), (current, "both" if current == suggested else "current"))
         if cut is not None
     }
-    cuts = tuple(point.threshold for point in points)
-    misses = Series(
-        say("threshold.misses"), cuts, tuple(_per_thousand(p.outcomes, "fn") for p in points), "bad"
-    )
-    false_alarms = Series(
-        say("threshold.false_alarms"), cuts, tuple(_per_thousand(p.outcomes, "fp") for p in points)
-    )
-    plot = LinePlot(
-        Axis(say("column.threshold"), cuts[0], cuts[-1], "number"),
-        Axis(say("threshold.per_thousand"), 0, max(*misses.y, *false_alarms.y), "number"),
-        (misses, false_alarms),
-        guides=tuple(Guide(cut, mark) for cut, mark in sorted(marks.items())),
-    )
     rows = tuple(
         (
             Cell(numbers.exact(point.threshold), flag=marks.get(point.threshold)),
@@ -109,14 +97,49 @@ def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: 
     )
     columns = (
         say("column.threshold"),
-        misses.name,
-        false_alarms.name,
+        say("threshold.misses"),
+        say("threshold.false_alarms"),
         *map(narrator.metric_name, ("recall", "precision")),
     )
     now = say("threshold.now", **_errors(narrator.positive.outcomes)) if narrator.positive else Text()
     caption = joined([now, say("threshold.caption")])
     table = Table(say("threshold.table"), columns, rows)
+    plot = _errors_plot(narrator, points, marks)
     return Figure("threshold", say("threshold.figure"), caption, plot, table, table_is_open=True)
+
+
+def _errors_plot(
+    narrator: Narrator, points: Sequence[OperatingPoint], marks: Mapping[float, Text]
+) -> LinePlot:
+    say, cuts = narrator.say, [point.threshold for point in points]
+    misses, false_alarms = ([_per_thousand(point.outcomes, error) for point in points] for error in ERRORS)
+    # At one end the commoner class is all wrong, which would flatten the part that anyone would choose from.
+    at_marks = [2 * max(pair) for cut, *pair in zip(cuts, misses, false_alarms, strict=True) if cut in marks]
+    smaller, larger = sorted([max(misses), max(false_alarms)])
+    ceiling = min(larger, max([1.5 * smaller, *at_marks]) or larger)
+    return LinePlot(
+        Axis(say("column.threshold"), cuts[0], cuts[-1], "number"),
+        Axis(say("threshold.per_thousand"), 0, ceiling, "number"),
+        (
+            Series(say("threshold.misses"), *_under(ceiling, cuts, misses), "bad"),
+            Series(say("threshold.false_alarms"), *_under(ceiling, cuts, false_alarms), "good"),
+        ),
+        guides=tuple(Guide(cut, mark) for cut, mark in sorted(marks.items())),
+    )
+
+
+def _under(
+    ceiling: float, xs: Sequence[float], ys: Sequence[float]
+) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """A curve that only rises or only falls, up to where it leaves the chart."""
+    points = list(zip(xs, ys, strict=True))
+    crossings = [
+        (x0 + (x1 - x0) * (ceiling - y0) / (y1 - y0), ceiling)
+        for (x0, y0), (x1, y1) in pairwise(points)
+        if min(y0, y1) < ceiling < max(y0, y1)
+    ]
+    kept = sorted([*crossings, *((x, y) for x, y in points if y <= ceiling)])
+    return tuple(x for x, _ in kept), tuple(y for _, y in kept)
 
 
 def _slider(narrator: Narrator, points: Sequence[OperatingPoint], label: Text) -> Slider:
