@@ -70,7 +70,9 @@ def of_results(path: str | os.PathLike[str], given: Given, baseline: Any = None)
     evaluation = read_results(path)
     settings = settings_for_saved(evaluation, given, path)
     check_rules(settings)
-    return _finished(with_use(evaluation, settings), settings, baseline, [Path(path)], compare=True)
+    report = _finished(with_use(evaluation, settings), settings, baseline, [Path(path)], compare=True)
+    report.was_loaded = True
+    return report
 
 
 def _report(read: Reader, settings: Settings, baseline: Any, paths: list[Path]) -> Report:

@@ -4,7 +4,7 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar, cast
 
 from cmreport.card.blocks import Block, Card, Checks, Paragraph
-from cmreport.card.sections.gates import WORST_FIRST
+from cmreport.formats.checks import worst_first
 from cmreport.text.shorten import ELLIPSIS
 from cmreport.text.spans import Span, Text
 from cmreport.text.wording import Wording
@@ -34,7 +34,7 @@ def clipped(part: Part, longest: int) -> Part:
 def _worst(block: Block, most: int, wording: Wording) -> list[Block]:
     if not isinstance(block, Checks):
         return [block]
-    ordered = sorted(block.items, key=lambda check: WORST_FIRST.index(check.status))
+    ordered = worst_first(block)
     shown, rest = replace(block, items=tuple(ordered[:most])), ordered[most:]
     if not rest:
         return [shown]

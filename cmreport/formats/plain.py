@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from cmreport.card import blocks as kinds
 from cmreport.card.blocks import Block, Card, Cell, Table
+from cmreport.formats.checks import checks_of, worst_first
 from cmreport.formats.prose import is_web_address
 from cmreport.formats.tabular import column_titles, is_numeric
 from cmreport.text.spans import Text, joined, number, visible
@@ -31,6 +33,14 @@ def card_text(card: Card, link: str | None = None) -> str:
         plain.paragraph(card.footer),
     ]
     return _stacked(parts) + "\n"
+
+
+def gate_failures(card: Card) -> str:
+    """The gates that did not pass, and why."""
+    checks = checks_of(card)
+    assert checks is not None
+    unpassed = tuple(check for check in worst_first(checks) if check.status != "pass")
+    return Plain(card.wording, width=None).block(replace(checks, items=unpassed))
 
 
 def columns_taken(text: str) -> int:
@@ -63,10 +73,10 @@ def wrapped(text: str, width: int | None, first: str = "") -> list[str]:
 
 
 class Plain:
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, wording: Wording, width: int | None = WIDTH) -> None:
         self._wording = wording
         # A direction mark lasts only to the end of its line, so such text is left for the reader to wrap.
-        self._width = None if wording.right_to_left else WIDTH
+        self._width = None if wording.right_to_left else width
 
     def text(self, text: Text) -> str:
         return text.plain(self._wording.right_to_left)

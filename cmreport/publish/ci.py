@@ -1,16 +1,22 @@
 """What cmreport takes from a CI system, and what it tells one."""
 
+from __future__ import annotations
+
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit, urlunsplit
 
-from cmreport.card.blocks import Checks
 from cmreport.core.results import Run
 from cmreport.errors import OutputError
 
+if TYPE_CHECKING:
+    from cmreport.card.blocks import Card
+
 MOST_ANNOTATIONS = 10
-LONGEST_ANNOTATION = 4000
+LONGEST_TITLE, LONGEST_ANNOTATION = 200, 4000
+MOST_SUMMARY_BYTES = 1024 * 1024
 
 
 def current_run() -> Run | None:
@@ -41,23 +47,38 @@ def step_summary_path() -> Path | None:
 
 
 def append_step_summary(path: Path, markdown: str) -> None:
+    """Once, though a step may both render and send the same results."""
+    addition = f"\n{markdown}\n".encode()
     try:
-        with path.open("a", encoding="utf-8") as summary:
-            summary.write(f"\n{markdown}\n")
+        earlier = path.read_bytes() if path.is_file() else b""
+        if addition in earlier:
+            return
+        if len(earlier) + len(addition) > MOST_SUMMARY_BYTES:
+            raise OutputError(
+                "The GitHub step summary was left as it is, because GitHub drops one that is over 1 MiB. "
+                "Spread the reports over more steps."
+            )
+        with path.open("ab") as summary:
+            summary.write(addition)
     except OSError as error:
         raise OutputError(f"Cannot write the GitHub step summary: {error.strerror}.") from None
 
 
-def annotations(checks: Checks, *, allow_inconclusive: bool) -> list[str]:
+def annotations(card: Card, *, allow_inconclusive: bool) -> list[str]:
     """A GitHub workflow command for each gate that did not pass, failures first."""
-    unpassed = sorted(
-        (check for check in checks.items if check.status != "pass"), key=lambda check: check.status
-    )
+    from cmreport.formats.checks import checks_of, worst_first
+
+    checks = checks_of(card)
+    unpassed = [check for check in worst_first(checks) if check.status != "pass"] if checks else []
     lines = []
     for check in unpassed[:MOST_ANNOTATIONS]:
         level = "warning" if check.status == "inconclusive" and allow_inconclusive else "error"
-        title = _escaped(f"{check.status_word}: {check.rule}").replace(":", "%3A").replace(",", "%2C")
-        lines.append(f"::{level} title={title}::{_escaped(str(check.finding))}")
+        titled = card.wording.say("summary.titled", title=check.status_word, text=check.rule)
+        title = _escaped(str(titled)[:LONGEST_TITLE]).replace(":", "%3A").replace(",", "%2C")
+        # A job may check several models, and its annotations are listed together.
+        message = card.wording.say("summary.titled", title=card.title, text=check.finding)
+        text = message.plain(card.wording.right_to_left)
+        lines.append(f"::{level} title={title}::{_escaped(text[-LONGEST_ANNOTATION:])}")
     return lines
 
 
@@ -67,7 +88,7 @@ def inert(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return inert(text[:LONGEST_ANNOTATION]).replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    return inert(text).replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
 def _without_secrets(url: str) -> str | None:
