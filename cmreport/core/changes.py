@@ -57,10 +57,10 @@ def moved_cells(
 ) -> tuple[MovedCell, ...]:
     """The cells that changed most, from each model's (actual, predicted, amount)."""
     keys = [actual << 32 | predicted for actual, predicted, _ in (baseline, candidate)]
-    cells = np.unique(np.concatenate(keys))
+    cells, positions = np.unique(np.concatenate(keys), return_inverse=True)
     before, after = (
-        steady(np.bincount(np.searchsorted(cells, own), model[2], len(cells)))
-        for own, model in zip(keys, (baseline, candidate), strict=True)
+        steady(np.bincount(own, model[2], len(cells)))
+        for own, model in zip(np.split(positions, [len(keys[0])]), (baseline, candidate), strict=True)
     )
     largest = np.argsort(-steady(abs(after - before)), kind="stable")[:MOST_MOVED_CELLS]
     return tuple(

@@ -119,7 +119,7 @@ def _matrix_checks(e: Evaluation) -> Checks:
     yield sum(matrix.rows) == e.n, "the matrix does not add up to n"
     yield all(0 < sum(part) < LARGEST for part in weights), "the matrix's weights are not possible"
     actual, predicted = np.array(matrix.actual), np.array(matrix.predicted)
-    yield len(np.unique(actual * size + predicted)) == len(actual), "the matrix repeats a cell"
+    yield bool(np.diff(np.sort(actual * size + predicted)).all()), "the matrix repeats a cell"
 
     yield (
         all(0 <= c.support <= e.n and _sound_outcomes(c.outcomes) for c in e.classes),

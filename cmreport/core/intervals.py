@@ -91,6 +91,8 @@ class Shares:
         )
 
     def estimates(self, reason: Reason) -> list[Estimate]:
+        if len(self.value) == 1:
+            return estimates(self.value, *self.limits(), reason)
         # Among thousands of classes most share their counts, and the limits are the costly part.
         keys = np.nan_to_num(self.value, nan=-1) + 1j * self.size
         _, first, repeats = np.unique(keys, return_index=True, return_inverse=True)

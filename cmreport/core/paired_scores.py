@@ -22,17 +22,18 @@ def _influences(
     metrics: list[RankingMetric], joint: JointScores, score: Floats
 ) -> dict[str, tuple[float, Floats]]:
     """Each metric's value under one model, and its derivative by each of the joint cells."""
-    distinct, position = np.unique(score, return_inverse=True)
-    sides = joint.tally.summed_by(2 * position + joint.positive, 2 * len(distinct))[::-1]
+    distinct, place = np.unique(score, return_inverse=True)
+    place = 2 * place + joint.positive
+    sides = joint.tally.summed_by(place, 2 * len(distinct))[::-1]
     sweep = Sweep(ScoreTally(distinct[::-1], sides[::2], sides[1::2]))
     found = {}
     for metric in metrics:
         value = mean_credit(metric, sweep.stretches())
-        by_score = np.empty((2, len(distinct)))
+        by_score = np.empty((len(distinct), 2))
         influences = metric.influences(sweep.stretches(), value)
         for block, (_, by_positive, by_negative) in zip(blocks(len(distinct)), influences, strict=True):
-            by_score[:, block] = by_negative, by_positive
-        found[metric.key] = value, by_score[joint.positive.astype(np.int8), position]
+            by_score[block, 0], by_score[block, 1] = by_negative, by_positive
+        found[metric.key] = value, by_score.take(place)
     return found
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +16,7 @@ from cmreport.core.results import Estimate
 from cmreport.core.sweep import Stretch, Sweep, blocks, inner, mirrored
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(NamedTuple):
     """A ranking metric of one class, and the parts of its variance on the smoothed tally."""
 
     value: float
@@ -29,7 +29,7 @@ class Ranked:
 @dataclass(frozen=True)
 class ScoreMetrics:
     overall: dict[str, Estimate]
-    by_class: dict[str, dict[str, Estimate]]
+    by_class: dict[str, dict[str, Ranked | Estimate]]
     no_skill: dict[str, float]
 
 
@@ -49,7 +49,7 @@ def _ranked(metric: RankingMetric, sweep: Sweep) -> Ranked:
 
 
 def _mean_estimate(classes: Sequence[Ranked]) -> Estimate:
-    value, smoothed, positives, negatives, shrink = np.mean([astuple(each) for each in classes], axis=0)
+    value, smoothed, positives, negatives, shrink = np.mean(classes, axis=0)
     if len(classes) == 1:
         variance = positives + negatives
     else:
@@ -138,8 +138,7 @@ def score_metrics(scores: ScoreCounts, positive: str | None) -> ScoreMetrics:
             overall[top.key] = _top_estimate(top, scores.rank)
             no_skill[top.key] = np.sort(shares)[-top.k :].sum()
 
-    by_class = {label: _class_estimates(by_key) for label, by_key in rankings.items()}
-    return ScoreMetrics(overall, by_class, {key: round(float(value), 12) for key, value in no_skill.items()})
+    return ScoreMetrics(overall, rankings, {key: round(float(value), 12) for key, value in no_skill.items()})
 
 
 def metrics_by_label(
@@ -148,9 +147,10 @@ def metrics_by_label(
     """Each class's ranking metrics. Of two classes, the one with no score has the other's, reversed."""
     rankings = metrics_of(RankingMetric)
     unscored = {metric.key: undefined("no_scores") for metric in rankings}
+    scored = {label: _class_estimates(by_key) for label, by_key in found.by_class.items()}
     if len(labels) == 2 and len(scores.by_class) == 1:
         ((label, tally),) = scores.by_class.items()
         sweep = mirrored(tally)
         own = [metric for metric in rankings if not (metric.symmetric and sweep.has_both_classes)]
-        unscored = found.by_class[label] | _class_estimates(_class_rankings(sweep, own))
-    return {label: found.by_class.get(label, unscored) for label in labels}
+        unscored = scored[label] | _class_estimates(_class_rankings(sweep, own))
+    return {label: scored.get(label, unscored) for label in labels}

@@ -92,15 +92,14 @@ class Tables:
         self.cell_table = np.repeat(np.arange(self.count), [len(matrix.actual) for matrix in matrices])
         actual = self.cell_table << 32 | np.concatenate([matrix.actual for matrix in matrices])
         predicted = self.cell_table << 32 | np.concatenate([matrix.predicted for matrix in matrices])
-        seen = np.unique(np.concatenate([actual, predicted]))
+        seen, among_seen = np.unique(np.concatenate([actual, predicted]), return_inverse=True)
         # A table of one class gets an empty second one, so that smoothing has somewhere to put errors.
         lonely = np.flatnonzero(np.bincount(seen >> 32) == 1)
         self.keys = np.sort(np.concatenate([seen, lonely << 32 | PADDING_CODE]))
         self.table = self.keys >> 32
         self.first_entry = np.searchsorted(self.table, np.arange(self.count))
         self.classes = np.bincount(self.table)
-        self.cell_actual = np.searchsorted(self.keys, actual)
-        self.cell_predicted = np.searchsorted(self.keys, predicted)
+        self.cell_actual, self.cell_predicted = np.searchsorted(self.keys, seen)[among_seen].reshape(2, -1)
 
         size = len(self.keys)
         self.correct = actual == predicted
