@@ -9,6 +9,7 @@ from cmreport.cli.console import tell
 from cmreport.cli.demo import demo
 from cmreport.cli.init import init
 from cmreport.cli.render import render
+from cmreport.cli.schema import schema
 from cmreport.cli.send import send
 from cmreport.errors import CmreportError
 from cmreport.version import __version__
@@ -31,7 +32,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[render, send, demo, init],
+    commands=[render, send, demo, init, schema],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="cmreport")
