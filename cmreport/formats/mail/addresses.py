@@ -1,10 +1,14 @@
-"""Who a message is from and for, from the addresses as people type them."""
+"""Who a message is from and for, from the addresses as people type them.
+
+The `email` package repairs an address that it cannot read, and the repaired one may be someone
+else's. Here such an address is refused.
+"""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from email.headerregistry import Address, HeaderRegistry
-from typing import Any, NamedTuple
+from email.headerregistry import Address
+from typing import NamedTuple
 
 import idna
 
@@ -13,8 +17,12 @@ from cmreport.settings import Settings
 from cmreport.text.spans import visible
 
 LONGEST_ADDRESS, LONGEST_NAME = 254, 200
+_QUOTED = r'"(?:\\.|[^"\\])*"'
 # One entry of a list. Outlook parts its lists with semicolons.
-_ENTRY = re.compile(r'(?:"(?:\\.|[^"\\])*"|\([^()]*\)|[^,;])+')
+_ENTRY = re.compile(rf"(?:{_QUOTED}|[^,;\n])+")
+_NAMED = re.compile(rf"(?P<name>{_QUOTED}\s*|[^<>]*)<(?P<mailbox>[^<>]*)>")
+# These come along when a name is copied from right-to-left text.
+_DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _LOCAL_PART = re.compile(r"[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*", re.ASCII)
 _EXAMPLE = "Write ana@example.org, or Ana Lee <ana@example.org>; a name with a comma needs double quotes."
 
@@ -68,36 +76,23 @@ def _address(flag: str, entry: str) -> Address:
 
     if len(entry) > LONGEST_ADDRESS + LONGEST_NAME:
         raise refusal("It is too long.")
-    # Direction marks come along when a name is copied from right-to-left text.
-    text = re.sub("[\u200e\u200f\u202a-\u202e\u2066-\u2069]", "", unicodedata.normalize("NFC", entry))
+    text = _DIRECTION_MARKS.sub("", unicodedata.normalize("NFC", entry)).strip()
     if visible(text) != text:
         raise refusal("It holds a line break or another invisible character.")
-    parsed = _parsed(text)
-    if parsed is None:
+    named = _NAMED.fullmatch(text)
+    name, mailbox = (named["name"].strip(), named["mailbox"].strip()) if named else ("", text)
+    user, _, domain = mailbox.rpartition("@")
+    is_quoted = re.fullmatch(_QUOTED, name)
+    # In `a@x <b@y>` either could be meant.
+    if not user or not domain or ("@" in name and not is_quoted and name != mailbox):
         raise refusal(_EXAMPLE)
-    if not _LOCAL_PART.fullmatch(parsed.username):
-        raise refusal("The part before the @ must be in ASCII, without spaces or quotes.")
+    if not _LOCAL_PART.fullmatch(user) or "=?" in user:
+        raise refusal(_EXAMPLE if user.isascii() else "The part before the @ must be in ASCII.")
     try:
-        domain = idna.encode(parsed.domain, uts46=True).decode()
+        ascii_domain = ".".join(idna.alabel(x).decode() for x in idna.uts46_remap(domain).split("."))
     except idna.IDNAError:
-        raise refusal(f"{quoted(parsed.domain)} is not a domain name.") from None
-    address = Address(visible(parsed.display_name), parsed.username, domain)
-    if len(address.addr_spec) > LONGEST_ADDRESS or len(address.display_name) > LONGEST_NAME:
+        raise refusal(f"{quoted(domain)} is not a domain name.") from None
+    address = Address(re.sub(r"\\(.)", r"\1", name[1:-1]) if is_quoted else name, user, ascii_domain)
+    if len(address.addr_spec) > LONGEST_ADDRESS or len(name) > LONGEST_NAME:
         raise refusal("It is too long.")
     return address
-
-
-def _parsed(text: str) -> Address | None:
-    try:
-        header: Any = HeaderRegistry()("to", text)
-    except Exception:  # On malformed text the parser raises errors of many kinds.
-        return None
-    if len(header.addresses) != 1:
-        return None
-    address: Address = header.addresses[0]
-    # The parser repairs what it cannot read, and a repaired address may be someone else's.
-    spec = f"{address.username}@{address.domain}"
-    as_typed = text == spec or re.fullmatch(
-        rf'("(\\.|[^"\\])*"\s*|[^<>@:"]*|{re.escape(spec)}\s*)<\s*{re.escape(spec)}\s*>', text
-    )
-    return address if as_typed and address.username and address.domain else None

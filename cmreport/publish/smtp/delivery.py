@@ -44,5 +44,8 @@ def _account(server: Server, failures: Mapping[str, Failure], accepted: int) -> 
     ]
     for failure, recipients in by_failure.items():
         tries = f" Tried {len(SECONDS_BEFORE_RETRIES) + 1} times." if failure.kind == "temporary" else ""
-        lines.append(f"  {', '.join(recipients)}: {failure.reason}{tries}")
+        # When one cause stopped everything, the log has no need of the hidden recipients' names.
+        is_for_all = not accepted and len(by_failure) == 1 and not failure.is_of_address
+        whom = "" if is_for_all else f"{', '.join(recipients)}: "
+        lines.append(f"  {whom}{failure.reason}{tries}")
     return "\n".join(lines)

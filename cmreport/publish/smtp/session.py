@@ -29,6 +29,7 @@ class Failure(NamedTuple):
     kind: Literal["temporary", "permanent", "unknown"]
     """When it is unknown, the message may have been delivered."""
     reason: str
+    is_of_address: bool = False
 
 
 class _Stop(Exception):
@@ -49,7 +50,7 @@ def attempt(server: Server, sender: str, recipients: Sequence[str], message: byt
             for recipient in recipients:
                 reply = smtp.rcpt(recipient)
                 if reply[0] // 100 != 2:
-                    refused[recipient] = _refusal(server, "the address", reply)
+                    refused[recipient] = _refusal(server, "the address", reply)._replace(is_of_address=True)
                 if reply[0] == CLOSING:
                     raise _Stop(_refusal(server, "the message", reply))
             if len(refused) < len(recipients):
