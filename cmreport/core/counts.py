@@ -169,6 +169,8 @@ class Grouping:
     """In natural order. Rows with no value are under `MISSING_GROUP`."""
     ordered: bool = False
     """The groups are ranges of a number, so their order has meaning."""
+    pooled: int = 0
+    """How many small groups were already added together, under `POOLED_GROUP`."""
 
 
 @dataclass(frozen=True)

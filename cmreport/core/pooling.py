@@ -38,7 +38,7 @@ def pooled(grouping: Grouping, min_group: int) -> Pooled:
     rows = sum(map(rows_of, small))
     if rows >= min_group:
         named[POOLED_GROUP], rows = _merged(small), 0
-    return Pooled(grouping.column, grouping.ordered, named, len(small), rows)
+    return Pooled(grouping.column, grouping.ordered, named, grouping.pooled or len(small), rows)
 
 
 def _merged(parts: Sequence[Counts]) -> Counts:
