@@ -71,6 +71,10 @@ def positive_class(labels: Sequence[str], settings: Settings) -> str | None:
                 f"{listed(labels)}.{suggestion(settings.positive, labels)}"
             )
         return label
+    return conventional_positive(labels)
+
+
+def conventional_positive(labels: Sequence[str]) -> str | None:
     by_key = {identity(label, ignore_case=True): label for label in labels}
     for pair in _NEGATIVE_AND_POSITIVE:
         if len(labels) == 2 and by_key.keys() == set(pair):

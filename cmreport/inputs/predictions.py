@@ -1,41 +1,84 @@
 """From a table of predictions to counts."""
 
-import narwhals as nw
-import numpy as np
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from cmreport.core.counts import Cells, Counts, Reading, Tally
-from cmreport.core.results import Source
+from cmreport.core.counts import Reading
+from cmreport.core.results import Notice, Source
 from cmreport.errors import InputError
-from cmreport.inputs.labels import positive_class, resolve_labels
-from cmreport.inputs.roles import find_roles, no_column
+from cmreport.inputs.counting.assembly import assemble
+from cmreport.inputs.counting.census import Answers
+from cmreport.inputs.counting.classes import find_classes
+from cmreport.inputs.counting.faults import amount_faults, refuse_faults, unreadable_score, without_missing
+from cmreport.inputs.counting.groups import split_rows
+from cmreport.inputs.counting.judging import Judgement, judge
+from cmreport.inputs.counting.pairing import pair, refuse_other_truth, refuse_uneven
+from cmreport.inputs.counting.rows import Rows
+from cmreport.inputs.counting.scope import refuse_totals, refuse_uncounted
+from cmreport.inputs.counting.score_rows import ScoreRows
+from cmreport.inputs.counting.scoring import Model
+from cmreport.inputs.counting.survey import survey
+from cmreport.inputs.roles import find_roles
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings
 
 
 def read_predictions(table: Table, settings: Settings, baseline: Table | None = None) -> Reading:
-    if baseline or settings.by or settings.baseline_column:
-        raise InputError("Groups and paired baselines are not supported yet.")
-    names = table.frame.columns
-    roles = find_roles(names, settings)
-    if roles.predicted is None:
-        raise no_column("predicted", names)
-    filled = table.filled()
-    frame = table.frame if filled is None else table.frame.filter(filled)
-    amounts = {key: name for key, name in (("count", roles.count), ("weight", roles.weight)) if name}
-    keys = {"actual": nw.col(roles.actual), "predicted": nw.col(roles.predicted)}
-    keys |= {key: nw.col(name).cast(nw.Float64) for key, name in amounts.items()}
-    found = table.collect(frame.select(**keys).group_by(*keys).agg(rows=nw.len()))
-    resolved = resolve_labels([*found["actual"], *found["predicted"]], settings)
-    actual, predicted = resolved.codes.reshape(2, -1)
-    rows = found["rows"].astype(np.float64) * found.get("count", 1.0)
-    weight = found.get("weight")
-    tally = Tally.unweighted(rows) if weight is None else Tally(rows, rows * weight, rows * weight**2)
-    kept = (actual >= 0) & (predicted >= 0)
-    dropped = int(rows[~kept].sum())
-    if dropped and settings.missing != "drop":
-        raise InputError(f"{dropped:,} rows lack a label. Fill them in, or use --missing drop.")
-    counts = Counts(resolved.labels, Cells.of(actual[kept], predicted[kept], tally[kept]), weight is not None)
+    roles = find_roles(table.frame.columns, settings)
+    pairing = pair(table, roles, baseline, settings)
+    rows, faults = pairing.rows, (*amount_faults(pairing.rows), *pairing.faults)
+    census, models = survey(rows, pairing.models, faults, settings)
+    refuse_uneven(pairing, census)
+    models = [_with_readable_scores(rows, *pair) for pair in zip(models, census.answers, strict=True)]
+    rows, census, dropped = without_missing(rows, census, models, settings)
+    refuse_faults(rows, census, faults)
+    refuse_uncounted(rows, census, models[0])
+    if not census.tally.rows.any():
+        raise InputError(f"There is nothing to evaluate: every count in {table.name} is 0.")
+
+    classes = find_classes(rows, census, models, settings)
+    refuse_other_truth(pairing, rows, census, classes)
+    judgements = [
+        judge(rows, census, answers, model, classes, settings)
+        for model, answers in zip(models, census.answers, strict=True)
+    ]
+    candidate = judgements[0]
+    if roles.count:
+        refuse_totals(
+            classes.labels, census, classes.of_lines(census.actual), candidate.predicted(census.answers[0])
+        )
+    splits = split_rows(rows, models, settings)
+    for split in splits:
+        rows = split.prepared(rows)
+    counts = assemble(ScoreRows(rows, roles.actual, census, classes, splits), judgements, pairing.by)
+
     source = Source(
-        "predictions", roles.actual, roles.predicted, (), roles.count, roles.weight, rows_dropped=dropped
+        "predictions",
+        roles.actual,
+        models[0].predicted,
+        candidate.scores.scoring.columns if candidate.scores else (),
+        roles.count,
+        roles.weight,
+        candidate.decided_by,
+        dropped,
     )
-    return Reading(counts, source, positive_class(resolved.labels, settings), None, resolved.notices)
+    notices = (*classes.notices, *_score_notices(judgements, settings))
+    return Reading(counts, source, classes.positive, candidate.threshold, notices)
+
+
+def _with_readable_scores(rows: Rows, model: Model, answers: Answers) -> Model:
+    """A column that only has the name of a score is set aside if it holds something else."""
+    if model.scoring is None or answers.scored.all() or not (error := unreadable_score(rows, model.scoring)):
+        return model
+    if model.scores_named or model.predicted is None:
+        raise error
+    return replace(model, scoring=None, unused=model.scoring.columns)
+
+
+def _score_notices(judgements: Sequence[Judgement], settings: Settings) -> Iterator[Notice]:
+    candidate = judgements[0]
+    yield from candidate.notices
+    if candidate.scores and candidate.scores.missing:
+        yield Notice("scores_missing", count=candidate.scores.missing)
+    if settings.threshold is not None and all(each.threshold != settings.threshold for each in judgements):
+        yield Notice("threshold_unused", value=settings.threshold)

@@ -1,0 +1,163 @@
+"""What a model's scores turn out to mean, given all their values, and the predictions that follow."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import narwhals as nw
+import numpy as np
+
+from cmreport.core.counts import Codes, Floats, ScoreCounts, ScoreTally, Tally
+from cmreport.core.results import Notice
+from cmreport.core.round_numbers import shortest_between
+from cmreport.errors import InputError, listed
+from cmreport.inputs.counting.census import Answers, Census, Mask
+from cmreport.inputs.counting.classes import Classes
+from cmreport.inputs.counting.rows import Rows, shown
+from cmreport.inputs.counting.scoring import Model, Scoring, adds_up, are_probabilities
+from cmreport.inputs.counting.values import coded
+from cmreport.settings import Settings
+
+
+@dataclass(frozen=True)
+class Scores:
+    scoring: Scoring
+    probabilities: bool
+    low: float
+    high: float
+    missing: int
+    """Cases that have a prediction but no score."""
+    score: nw.Expr
+    label: int = -1
+    """With two classes, the code of the one that `score` is of."""
+
+    def counts(
+        self, classes: Classes, positive: Mask, score: Floats, tally: Tally, binned: bool = False
+    ) -> ScoreCounts:
+        by_class = {classes.all_labels[self.label]: ScoreTally.of(score, positive, tally)}
+        return ScoreCounts(by_class, self.probabilities, binned=binned)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    classes: Classes
+    scores: Scores | None = None
+    decided_by: Literal["predictions", "threshold", "top_class"] = "predictions"
+    threshold: float | None = None
+    called: tuple[int, ...] = ()
+    """Where the scores decide, the class for each value of `Answers.call`."""
+    notices: tuple[Notice, ...] = ()
+
+    def predicted(self, answers: Answers) -> Codes:
+        if answers.predicted:
+            return self.classes.of_lines(answers.predicted)
+        return np.array(self.called, np.intp)[answers.call]
+
+
+def judge(
+    rows: Rows, census: Census, answers: Answers, model: Model, classes: Classes, settings: Settings
+) -> Judgement:
+    scoring, scored = model.scoring, answers.scored
+    if scoring is None or not scored.any():
+        return _without_scores(classes, scoring.columns if scoring else model.unused)
+    low, high = answers.ranges["low"][scored].min(), answers.ranges["high"][scored].max()
+    probabilities = are_probabilities(low, high) and scoring.form != "difference"
+    if scoring.form == "per_class":
+        probabilities &= adds_up(answers.ranges["excess"][scored].max(), len(scoring.numbers))
+    missing = int(census.tally.rows[~scored].sum())
+    label = classes.code(scoring.label or classes.positive)
+    scores = Scores(scoring, probabilities, float(low), float(high), missing, scoring.score, label)
+    if answers.predicted is None:
+        return _deciding(scores, classes, settings)
+    if scoring.form == "per_class":
+        return Judgement(classes, scores)
+    return _beside_predictions(rows, answers, model, scores, classes, settings)
+
+
+def _without_scores(classes: Classes, columns: tuple[str, ...]) -> Judgement:
+    return Judgement(classes, notices=(Notice("scores_unused", columns=columns),) if columns else ())
+
+
+def _deciding(scores: Scores, classes: Classes, settings: Settings) -> Judgement:
+    scoring, labels = scores.scoring, classes.labels
+    column = shown(scoring.columns[0])
+    if scoring.form == "per_class":
+        if settings.threshold is not None:
+            raise InputError(
+                f"--threshold divides two classes, and there are {len(scoring.classes):,}. "
+                "Leave it out: each case gets the class with the highest score."
+            )
+        return Judgement(classes, scores, "top_class", called=tuple(classes.codes(scoring.classes).tolist()))
+    two = classes.codes(scoring.classes if len(scoring.classes) == 2 else labels).tolist()
+    if len(two) != 2:
+        raise InputError(
+            f"The scores in {column} choose between two classes, but the labels are {listed(labels)}. "
+            "List the two with --labels, or name the predictions with --predicted."
+        )
+    if classes.positive is None and (scores.label < 0 or settings.threshold is not None):
+        raise InputError(
+            f"There are no predicted labels, so the scores in {column} must decide between {listed(labels)}. "
+            "Name the class that a high score stands for with --positive."
+        )
+    if not scores.probabilities and settings.threshold is None and scoring.form != "difference":
+        raise InputError(
+            f"The scores in {column} run from {scores.low:.6g} to {scores.high:.6g}, so they are not "
+            "probabilities. Give the score from which a case is predicted positive with --threshold."
+        )
+    called = (sum(two) - scores.label, scores.label)
+    if classes.positive is None:
+        return Judgement(classes, scores, "top_class", called=called)
+    decided_by: Literal["threshold", "top_class"] = (
+        "top_class" if scoring.form == "difference" else "threshold"
+    )
+    return Judgement(classes, scores, decided_by, scoring.cut, called)
+
+
+def _beside_predictions(
+    rows: Rows, answers: Answers, model: Model, scores: Scores, classes: Classes, settings: Settings
+) -> Judgement:
+    assert answers.predicted is not None
+    scoring, predicted = scores.scoring, classes.of_lines(answers.predicted)
+    # With no positive class, a score is of the class that is predicted when it is high, if there is one.
+    options = [scores.label] if scores.label >= 0 else range(len(classes.labels))[::-1]
+    gaps = {label: _gap(answers, predicted == label) for label in options}
+    divided = [label for label, (below, above) in gaps.items() if -np.inf < below < above < np.inf]
+    label = divided[0] if divided else options[0]
+    below, above = gaps[label]
+    is_told = settings.threshold is not None and below < settings.threshold <= above
+    could_be_confidence = scores.probabilities and scores.low >= 0.5 and not scoring.classes
+    if could_be_confidence and (model.weka or not (divided or is_told)) and len(classes.labels) == 2:
+        chosen = classes.codes(answers.predicted.spelled) == label
+        is_chosen = coded(rows.frame, rows.key(str(model.predicted)), answers.predicted, chosen * 1) == 1
+        score = nw.when(is_chosen).then(scores.score).otherwise(1 - scores.score)
+        scores = replace(scores, score=score, low=1 - scores.high, label=label)
+        least_against = answers.ranges["low"][answers.scored & (predicted != label)].min(initial=np.inf)
+        converted = (Notice("confidence_converted", columns=scoring.columns),) * bool(below > -np.inf)
+        threshold = _threshold(1 - least_against, above, scores, settings)
+        return Judgement(
+            classes, scores, threshold=threshold if classes.positive else None, notices=converted
+        )
+    if scores.label < 0 and not divided:
+        if model.scores_named:
+            raise InputError(
+                f"Nothing shows which of {listed(classes.labels)} a high score in "
+                f"{shown(scoring.columns[0])} stands for. Name that class with --positive."
+            )
+        return _without_scores(classes, scoring.columns)
+    threshold = _threshold(below, above, scores, settings) if classes.positive else None
+    return Judgement(classes, replace(scores, label=label), threshold=threshold)
+
+
+def _gap(answers: Answers, chosen: Mask) -> tuple[float, float]:
+    """The highest score of the cases that were not given a class, and the lowest of those that were."""
+    below = answers.ranges["high"][answers.scored & ~chosen].max(initial=-np.inf)
+    return float(below), float(answers.ranges["low"][answers.scored & chosen].min(initial=np.inf))
+
+
+def _threshold(below: float, above: float, scores: Scores, settings: Settings) -> float | None:
+    """A cut that reproduces the predictions: the stated one, the usual one, or else the roundest."""
+    for cut in (settings.threshold, 0.5 if scores.probabilities else 0.0):
+        if cut is not None and below < cut <= above:
+            return cut
+    return shortest_between(below, above) if -np.inf < below < above < np.inf else None

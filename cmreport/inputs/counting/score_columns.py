@@ -1,0 +1,191 @@
+"""Which of a model's columns are its scores, and of which class each is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import narwhals as nw
+import numpy as np
+
+from cmreport.inputs.counting.numbers import Number
+from cmreport.inputs.counting.rows import Rows
+from cmreport.inputs.counting.score_names import Family, families, look_like_scores
+from cmreport.inputs.counting.scoring import NO_SCORE, Model, Scoring, adds_up, are_probabilities
+from cmreport.inputs.counting.values import Values
+from cmreport.inputs.labels import conventional_positive, label_finder
+from cmreport.inputs.spelling import natural_order
+from cmreport.settings import Settings
+
+_ENOUGH_TO_TELL = 20
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The classes found so far."""
+
+    labels: tuple[str, ...]
+    actual: frozenset[str]
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """What some columns hold in the first rows, taken as a score for each class."""
+
+    in_range: bool
+    excess: float
+    adds_up: bool
+    one_hot: bool
+    top_and_predicted: list[tuple[int, str | None, int]]
+    """Each pair of the top score's place and the predicted label, with its number of rows."""
+
+
+@dataclass(frozen=True)
+class ScoreFinder:
+    sample: Rows
+    model: Model
+    seen: Seen
+    settings: Settings
+
+    def found(self) -> Model:
+        model, schema = self.model, self.sample.frame.collect_schema()
+        columns = model.scores if model.scores_named else (*model.scores, *model.others)
+        scalars = [column for column in columns if not schema[column].is_nested()]
+        vectors = [column for column in model.scores if holds_vectors(schema[column])]
+        named = families(scalars, self.seen.labels, self.settings)
+        scoring = self._by_name(named, scalars)
+        if scoring is None and len(vectors) == 1 and not (model.scores_named and scalars):
+            scoring = self._vector(vectors[0])
+        elif scoring is None:
+            scoring = self._lone(named, [column for column in model.scores if column in scalars])
+        unused = () if scoring else tuple(dict.fromkeys((*model.scores, *look_like_scores(scalars))))
+        return replace(model, scoring=scoring, unused=unused)
+
+    def _positive(self, labels: Sequence[str]) -> str | None:
+        if self.settings.positive is None:
+            return conventional_positive(labels)
+        return label_finder(labels, self.settings)(self.settings.positive)
+
+    def _tried(self, numbers: tuple[Number, ...]) -> _Trial:
+        scoring = Scoring(numbers, "per_class")
+        rows = scoring.prepared(self.sample)
+        keys = {"top": scoring.call(deciding=True)}
+        keys |= {"predicted": rows.key(self.model.predicted)} if self.model.predicted else {}
+        found, _ = rows.count(keys, scoring.least() | {"weakest": scoring.score}, scoring.greatest())
+        found = {name: values[found["top"] != NO_SCORE] for name, values in found.items()}
+        if not len(found["top"]):
+            return _Trial(False, np.inf, False, False, [])
+        in_range, excess = are_probabilities(found["low"].min(), found["high"].max()), found["excess"].max()
+        pairs = []
+        if self.model.predicted:
+            predicted = Values.of(found["predicted"], self.model.weka)
+            names = list(map(label_finder(self.seen.labels, self.settings), predicted.spelled))
+            lines = zip(found["top"], predicted.index, found["lines"], strict=True)
+            pairs = [(int(top), names[at], int(size)) for top, at, size in lines]
+        whole = in_range and adds_up(excess, len(numbers))
+        return _Trial(in_range, excess, whole, whole and found["weakest"].min() == 1, pairs)
+
+    def _by_name(self, named: Sequence[Family], columns: Sequence[str]) -> Scoring | None:
+        usable = []
+        for family in named:
+            if self.seen.actual <= {*family.classes.values()}:
+                usable += [(family.says_probability, each) for each in self._of_family(family, columns)]
+        best = [scoring for is_sure, scoring in usable if is_sure] or [scoring for _, scoring in usable]
+        return best[0] if len(best) == 1 else None
+
+    def _of_family(self, family: Family, columns: Sequence[str]) -> Iterator[Scoring]:
+        asked_for = self.model.scores_named
+        if not (asked_for or family.is_plausible):
+            return
+        options = [family.classes]
+        if asked_for or family.prefix or family.suffix:
+            wider = family.extended(columns).classes
+            if len({*wider.values()}) == len(wider) and wider != family.classes:
+                options.append(wider)
+        if asked_for:
+            options = [classes for classes in options if len(classes) == len(columns)]
+        trials = [
+            (classes, self._tried(tuple(map(Number, classes)))) for classes in options if len(classes) > 1
+        ]
+        if trials:
+            # A like-named column is a class that no row has only if the probabilities need it to add up.
+            classes, trial = min(trials, key=lambda pair: pair[1].excess if pair[1].adds_up else np.inf)
+            if asked_for or family.says_score or (trial.adds_up and not trial.one_hot):
+                yield self._per_class(tuple(map(Number, classes)), tuple(classes.values()), trial)
+
+    def _vector(self, column: str) -> Scoring | None:
+        found, _ = self.sample.count({"length": nw.col(column).list.len().fill_null(0)})
+        lengths = zip(found["lines"], found["length"], strict=True)
+        length = int(max(((lines, length) for lines, length in lengths if length), default=(0, 0))[1])
+        numbers = tuple(Number(column, place, length) for place in range(length))
+        if length == 1:
+            return self._of_positive(numbers[0])
+        orders = self._orders(length)
+        if not orders:
+            return None
+        trial = self._tried(numbers)
+
+        def agreeing(order: tuple[str, ...]) -> int:
+            return sum(size for top, label, size in trial.top_and_predicted if order[top] == label)
+
+        order = max(orders, key=agreeing)
+        pairs = {(top, label) for top, label, _ in trial.top_and_predicted if label}
+        rows = sum(size for _, label, size in trial.top_and_predicted if label)
+        is_one_to_one = 1 < len(pairs) == len(dict(pairs)) == len({label for _, label in pairs})
+        if is_one_to_one and rows >= _ENOUGH_TO_TELL and agreeing(order) < rows:
+            return None  # the predictions show that the vector is in some other order
+        return self._per_class(numbers, order, trial)
+
+    def _orders(self, length: int) -> list[tuple[str, ...]]:
+        """The orders that a vector's classes could be in, the likeliest first."""
+        labels, orders = self.seen.labels, []
+        find = label_finder(labels, self.settings)
+        indices = tuple(find(place) or str(place) for place in range(length))
+        if self.settings.labels:
+            orders.append(labels)
+        if {*labels} <= {*indices}:
+            orders.append(indices)
+        by_value = sorted(labels, key=natural_order)
+        if all(natural_order(label)[0] == 0 for label in labels):
+            orders.append(tuple(by_value))
+        orders += [tuple(sorted(labels)), labels]  # the first is scikit-learn's
+        return [order for order in orders if len(order) == length]
+
+    def _per_class(self, numbers: tuple[Number, ...], classes: tuple[str, ...], trial: _Trial) -> Scoring:
+        if len(classes) > 2:
+            return Scoring(numbers, "per_class", classes=classes)
+        positive = self._positive(classes)
+        label = positive or max(classes, key=lambda each: (*self.seen.labels, each).index(each))
+        own, other = numbers if classes[0] == label else numbers[::-1]
+        scoring = self._one_score(own, label, classes, positive)
+        is_enough = trial.adds_up or (trial.in_range and self.model.predicted is not None)
+        if is_enough or self.settings.threshold is not None:
+            return scoring
+        return replace(scoring, numbers=(own, other), form="difference", cut=0.0)
+
+    def _one_score(
+        self, number: Number, label: str | None, classes: tuple[str, ...], positive: str | None
+    ) -> Scoring:
+        cut = 0.5 if self.settings.threshold is None else self.settings.threshold
+        return Scoring((number,), "own", cut, positive is not None or not classes, label, classes)
+
+    def _lone(self, named: Sequence[Family], columns: Sequence[str]) -> Scoring | None:
+        of_a_class = [pair for family in named if family.says_probability for pair in family.classes.items()]
+        if len(of_a_class) == 1 and len(self.seen.labels) == 2 and columns in ([], [of_a_class[0][0]]):
+            ((column, label),) = of_a_class
+            positive = self._positive(self.seen.labels)
+            scoring = self._one_score(Number(column), positive or label, (label,), positive)
+            return scoring if positive in (None, label) else replace(scoring, form="complement")
+        return self._of_positive(Number(columns[0])) if len(columns) == 1 else None
+
+    def _of_positive(self, number: Number) -> Scoring | None:
+        labels = self.seen.labels
+        positive = self._positive(labels)
+        # A third label that is only ever predicted, such as "unsure", does not make a third class of cases.
+        if len(labels) <= 2 or (len(self.seen.actual) <= 2 and positive and self.model.predicted):
+            return self._one_score(number, positive, (), positive)
+        return None
+
+
+def holds_vectors(kind: nw.dtypes.DType) -> bool:
+    return isinstance(kind, nw.List) and kind.inner.is_numeric()

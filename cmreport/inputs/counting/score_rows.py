@@ -1,0 +1,62 @@
+"""What the passes over the scores share: each row's class and groups, as integers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+from numpy.typing import NDArray
+
+from cmreport.core.counts import Codes, ScoreCounts
+from cmreport.inputs.counting.census import Census
+from cmreport.inputs.counting.classes import Classes
+from cmreport.inputs.counting.groups import Split, members
+from cmreport.inputs.counting.rows import Rows
+from cmreport.inputs.counting.values import coded
+
+MAX_EXACT = 10_000_000
+"""Distinct scores. Beyond it, near neighbours are merged so that memory stays bounded."""
+
+
+@dataclass(frozen=True)
+class ScoresFound:
+    whole: ScoreCounts
+    by_split: Sequence[Sequence[ScoreCounts | None]] = ()
+
+
+class GroupKey:
+    """A split as a key of a query."""
+
+    def __init__(self, rows: Rows, split: Split) -> None:
+        self.size = len(split.names)
+        self.cell, self._marks, self._groups = split.marks(rows)
+
+    def groups(self, marks: NDArray[Any]) -> Codes:
+        return self._groups[np.searchsorted(self._marks, marks)]
+
+    def members(self, marks: NDArray[Any]) -> list[Codes]:
+        return members(self.groups(marks), self.size)
+
+
+@dataclass(frozen=True)
+class ScoreRows:
+    rows: Rows
+    actual: str
+    census: Census
+    classes: Classes
+    splits: Sequence[Split]
+
+    def group_keys(self) -> dict[str, GroupKey]:
+        return {f"group {at}": GroupKey(self.rows, split) for at, split in enumerate(self.splits)}
+
+    def by_actual(self, values: NDArray[Any]) -> nw.Expr:
+        """For each row, the entry of `values` at its actual class."""
+        found = self.census.actual
+        codes = values[self.classes.codes(found.spelled)]
+        return coded(self.rows.frame, self.rows.key(self.actual), found, codes)
+
+    def is_actually(self, label: int) -> nw.Expr:
+        return self.by_actual(np.arange(len(self.classes.all_labels)) == label) == 1

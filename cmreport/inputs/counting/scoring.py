@@ -1,0 +1,102 @@
+"""A model's columns, and how its scores and their verdict are worked out from them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import narwhals as nw
+
+from cmreport.inputs.counting.numbers import Number, flag, total
+from cmreport.inputs.counting.rows import Rows
+
+ROUNDING = 1e-3
+"""How far outside 0 to 1 a probability may lie."""
+NO_SCORE = -1
+_TOP = "__top "
+
+
+def are_probabilities(low: float, high: float) -> bool:
+    return bool(low >= -ROUNDING and high <= 1 + ROUNDING)
+
+
+def adds_up(excess: float, classes: int) -> bool:
+    """Whether probabilities that miss a total of 1 by `excess` could do so by being rounded."""
+    return bool(excess <= min(0.0051 * classes, 0.1))
+
+
+@dataclass(frozen=True)
+class Scoring:
+    numbers: tuple[Number, ...]
+    form: Literal["own", "complement", "difference", "per_class"] = "own"
+    """With two classes there is one score: a number, 1 less it, or the first less the second."""
+    cut: float = 0.5
+    cut_included: bool = True
+    label: str | None = field(default=None, compare=False)
+    """The class that the one score is of, if that is known."""
+    classes: tuple[str, ...] = field(default=(), compare=False)
+    """The classes that the columns name: one for each number when `per_class`."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(number.column for number in self.numbers))
+
+    @property
+    def values(self) -> list[nw.Expr]:
+        return [number.value for number in self.numbers]
+
+    @property
+    def score(self) -> nw.Expr:
+        """The one score, or with a score per class the highest."""
+        first, *others = self.values
+        if self.form == "per_class":
+            return nw.col(_TOP + self.numbers[0].name)
+        return first - others[0] if others else 1 - first if self.form == "complement" else first
+
+    @property
+    def present(self) -> nw.Expr:
+        return ~total(self.values).is_null()
+
+    def prepared(self, rows: Rows) -> Rows:
+        """Rows on which this scoring's expressions are valid."""
+        rows = rows.reading(self.numbers)
+        if self.form != "per_class":
+            return rows
+        top = nw.max_horizontal(*self.values).alias(_TOP + self.numbers[0].name)
+        return rows.then(lambda frame: frame.with_columns(top))
+
+    def call(self, deciding: bool) -> nw.Expr:
+        """`NO_SCORE`, or else when `deciding`: whether the score reaches the cut, or which is the top one."""
+        if not deciding:
+            return flag(self.present) - 1
+        if self.form == "per_class":
+            last = len(self.numbers)
+            places = (nw.when(x == self.score).then(at).otherwise(last) for at, x in enumerate(self.values))
+            chosen = nw.min_horizontal(*places)
+        else:
+            chosen = flag(self.score >= self.cut if self.cut_included else self.score > self.cut)
+        return nw.when(self.present).then(chosen).otherwise(NO_SCORE).cast(nw.Int32)
+
+    def least(self) -> dict[str, nw.Expr]:
+        return {"low": nw.min_horizontal(*self.values) if self.form == "per_class" else self.score}
+
+    def greatest(self) -> dict[str, nw.Expr]:
+        excess = {"excess": (total(self.values) - 1).abs()} if self.form == "per_class" else {}
+        return {"high": self.score, **excess}
+
+
+@dataclass(frozen=True)
+class Model:
+    """The columns of the candidate, or of the baseline."""
+
+    actual: str | None
+    """None for a baseline that has no true labels of its own."""
+    predicted: str | None
+    scores: tuple[str, ...] = ()
+    scores_named: bool = False
+    """The scores were asked for, and not just found by their names."""
+    others: tuple[str, ...] = ()
+    weka: bool = False
+    scoring: Scoring | None = None
+    unused: tuple[str, ...] = field(default=(), compare=False)
+    """Columns that look like scores, but could not be matched to the classes."""
