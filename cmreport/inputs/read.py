@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import narwhals as nw
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.core.counts import Reading
 from cmreport.errors import InputError
@@ -12,10 +13,11 @@ from cmreport.inputs.matrices import read_crosstabs
 from cmreport.inputs.matrices.crosstab import Crosstab
 from cmreport.inputs.matrices.layout import looks_like_matrix, read_crosstab
 from cmreport.inputs.matrices.memory import crosstab_of, crosstab_of_table
+from cmreport.inputs.roles import matching_column
 from cmreport.inputs.sources import memory_table, paths_of
 from cmreport.inputs.sources.files import forget_pipes
-from cmreport.inputs.sources.grid import Grid, role_columns
-from cmreport.inputs.sources.opened import OpenedFile, file_table, holds_predictions, open_files
+from cmreport.inputs.sources.grid import Grid, holds_predictions, role_columns
+from cmreport.inputs.sources.opened import OpenedFile, file_table, open_files
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings
 
@@ -28,6 +30,7 @@ def read(source: object, settings: Settings, baseline: object = None) -> Reading
         opened = _open(source, settings, cleanup)
         if isinstance(opened, list):
             return read_crosstabs(opened, settings)
+        settings = _with_long_form(opened.frame.columns, settings)
         other = None if baseline is None else _open(baseline, settings, cleanup, peek=True)
         if isinstance(other, list):
             return read_predictions(opened, settings)
@@ -92,15 +95,28 @@ def _is_usable(grid: Grid, settings: Settings) -> bool:
 
 def _is_said_to_be_matrix(columns: Sequence[str], settings: Settings) -> bool:
     """`--rows` may be meant for the other input of a comparison."""
-    return settings.rows is not None and not role_columns(columns, settings)
+    return bool(settings.rows and not settings.count and not role_columns(columns, settings))
+
+
+def _with_long_form(columns: Sequence[str], settings: Settings) -> Settings:
+    """In a matrix unrolled to `Var1, Var2, Freq`, the first column is that of the rows."""
+    if not (settings.rows and settings.count) or settings.actual or role_columns(columns, settings):
+        return settings
+    count = matching_column(settings.count, columns)
+    sides = [name for name in columns if name != count and not name.startswith("(column ")]
+    if len(sides) != 2 or settings.predicted:
+        return settings
+    actual, predicted = sides if settings.rows == "actual" else sides[::-1]
+    return replace(settings, actual=actual, predicted=predicted)
 
 
 def _matrix_grids(files: Sequence[OpenedFile], settings: Settings) -> list[Grid]:
+    told = settings.rows and not settings.count
     matrices = {
         file: grid
         for file in files
         if (grid := file.grid)
-        and (looks_like_matrix(grid, settings) or (settings.rows and not holds_predictions(grid, settings)))
+        and (looks_like_matrix(grid, settings) or (told and not holds_predictions(grid, settings)))
     }
     if matrices and (others := [file for file in files if file not in matrices]):
         raise InputError(

@@ -19,6 +19,7 @@ _WORDS = (
 _TITLE = re.compile(_WORDS, re.IGNORECASE)
 _PREFIX = re.compile(rf"{_WORDS}(?:[\s:=_.]+|(?=\d))(?P<label>[^\s:=_.].*)", re.IGNORECASE | re.DOTALL)
 _SUFFIX = re.compile(rf"(?P<label>.*[^\s_(])[\s_(]{{1,3}}{_WORDS}\)?", re.IGNORECASE | re.DOTALL)
+_JSON_ROWS = " In nested objects the outer keys count as rows; pandas' to_json puts its columns there."
 # Any column of labels could be headed so, whichever side it is.
 _NEUTRAL = {"class", "label", "labels", "labelids", "y", "outcome", "output", "outputs"}
 
@@ -82,7 +83,7 @@ def axis_on_rows(table: Crosstab, given: Axis | None, default: Axis | None) -> A
         raise InputError(
             f"{table.name} is a confusion matrix, but does not say which way round it is. Add --rows actual "
             "if each row is a true class (as in scikit-learn), or --rows predicted if it is a prediction "
-            "(as in R's caret)."
+            "(as in R's caret)." + _JSON_ROWS * (".json" in table.name)
         )
     return axis
 

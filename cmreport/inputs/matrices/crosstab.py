@@ -25,6 +25,9 @@ class Side:
     """Any words that name the whole side, such as `Predicted`."""
     places: Sequence[str] = ()
 
+    def label(self, index: int) -> str:
+        return self.labels[index] if self.labels else ""
+
     def place(self, index: int, unit: str) -> str:
         if self.places:
             return self.places[index]

@@ -1,8 +1,9 @@
 """Finding the labels and the counts of a matrix among the cells of a file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from cmreport.inputs.labels import MAX_CLASSES
 from cmreport.inputs.matrices.axes import axis_of, label_key, split_label
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.numbers import ZEROS, is_numeric
-from cmreport.inputs.sources.grid import Grid, Row, common_width, is_rule, role_columns, used_width
+from cmreport.inputs.sources.grid import Grid, Row, common_width, holds_predictions, is_rule, used_width
 from cmreport.settings import Settings
 
 _HEADER_WITHIN = 30
@@ -26,23 +27,32 @@ class Layout:
     """The first column of counts."""
     header: list[str] | None
     row_labels: bool
-    aligned: bool = False
-    """Both sides name the same classes."""
 
 
 def looks_like_matrix(grid: Grid, settings: Settings) -> bool:
+    if holds_predictions(grid, settings):
+        return False
     head = _head(grid)
-    layout = _aligned(head)
-    if layout and layout.header:
-        cells = [cell for line, row in head if line > layout.top for cell in row[layout.left :]]
-        # A few rows with one probability per class look like a normalised matrix.
-        shares = settings.actual is not None and any(cell.startswith("0.") for cell in cells)
-        return not role_columns(layout.header, settings) and not shares
+    if layout := _aligned(head):
+        return not _is_scores(grid, head, layout, settings)
     width = common_width(head)
     rows = [cells for _, cells in head if len(cells) == width]
     cut_short = len(grid.head) < width and grid.head_is_partial
     numbers = [cells for cells in rows if all(is_numeric(cell) or not cell for cell in cells)]
     return width > 1 and len(numbers) == len(rows) and (len(rows) in (width, width + 1) or cut_short)
+
+
+def _is_scores(grid: Grid, head: list[Row], layout: Layout, settings: Settings) -> bool:
+    """A label and a score for each class look like a normalised matrix, until a label repeats."""
+    body = [row for line, row in head if line > layout.top and len(row) > layout.left]
+    if not any(
+        re.search(r"[.,]0*[1-9]", cell) for row in body for cell in row[layout.left : layout.left + 2]
+    ):
+        return False
+    labels = [label for row in body if (label := row[layout.left - 1])]
+    beyond = next(islice(grid.rows(), len(body[0]) + _HEADER_WITHIN, None), None)
+    repeats = len(set(labels)) < len(labels) or beyond is not None
+    return settings.rows is None and (settings.actual is not None or repeats)
 
 
 def read_crosstab(grid: Grid) -> Crosstab:
@@ -177,8 +187,9 @@ def _aligned(head: list[Row]) -> Layout | None:
             names = names or [_key(cell) for cell in header]
             shared = len(set(names[column + 1 :]) & set(map(_key, labels)))
             if shared > most and 2 * shared >= min(len(labels), used_width(header) - column - 1):
-                best, most = Layout(line, column + 1, header, row_labels=True, aligned=True), shared
-            break
+                best, most = Layout(line, column + 1, header, row_labels=True), shared
+            if shared or len(labels) > 2:  # else this may be the rows' title, beside their labels
+                break
         if best and most > 1:
             break
     return best
@@ -201,6 +212,7 @@ def _by_numbers(head: list[Row], grid: Grid) -> Layout:
         if numbered and len(rows) == width - left and all(row[left : left + 1] != [""] for row in rows[1:]):
             return Layout(line, left + 1, cells, row_labels=True)
         texts = any(row[left] not in ZEROS and not is_numeric(row[left]) for row in rows if len(row) > left)
+        texts = texts and (bool(header) or len(rows) != width - left)  # else a bare square has a faulty cell
         labelled = texts or bool(header[left:] and (not header[left] or axis_of(header[left])))
         if not header and not labelled and _counts_up(cells[left:]):
             # pandas numbers the columns; in a larger file the rows must be counted to tell.

@@ -1,22 +1,20 @@
 """The lines of a matrix that are not classes: totals, and figures worked out from the counts."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
 from cmreport.core.counts import Floats
-from cmreport.errors import InputError
+from cmreport.errors import InputError, quoted
 from cmreport.inputs.matrices.axes import keys_of, label_key
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.numbers import is_numeric
 from cmreport.settings import Settings
 
 _TOTAL = re.compile(r"(.*[\W_])?(totals?|totale?|sum|sums|summe|gesamt|σ)([\W_].*)?|_*all_*|support|n|", re.I)
-_FIGURE = re.compile(
-    r"(.*[\W_])?(accuracy|precision|recall|sensitivity|specificity|f1|kappa|errors?|rate|%|[op]a|ua|[np]pv)"
-    r"([\W_].*)?",
-    re.I,
-)
+_FIGURES = {"accuracy", "precision", "recall", "sensitivity", "specificity", "f1", "kappa", "ppv", "npv", "%"}
+_FIGURES_OR_CLASSES = {"error", "errors", "rate", "oa", "pa", "ua"}
 _TOO_MANY_FOR_CHANCE = 30
 """In a smaller matrix, a class can equal the sum of the others by accident."""
 
@@ -28,25 +26,35 @@ def without_figures(table: Crosstab, settings: Settings) -> Crosstab:
         if not (side.labels and other.labels):
             return []
         classes = keys_of(other.labels) | keys_of(settings.labels)
+        known = [label_key(label) in classes for label in side.labels]
+        last_class = max(compress(range(side.size), known), default=side.size)
         cells = np.bincount(side.at, minlength=side.size)
         return [
             index
             for index, label in enumerate(side.labels)
-            if label_key(label) not in classes and _is_figure(label, index, side, table, bool(cells[index]))
+            if not known[index]
+            and (not cells[index] or _is_figure(label, index, side, table, index > last_class, settings))
         ]
 
     return table.without(figures(table.rows, table.columns), figures(table.columns, table.rows))
 
 
-def _is_figure(label: str, index: int, side: Side, table: Crosstab, has_cells: bool) -> bool:
-    if not has_cells:
+def _is_figure(label: str, index: int, side: Side, table: Crosstab, at_end: bool, settings: Settings) -> bool:
+    cells = [str(cell) for cell in table.cells[side.at == index]]
+    if at_end and not any(re.search("[0-9]", cell) for cell in cells):  # remarks
         return True
-    # A class may well be called "error": a figure also holds something other than counts.
-    return bool(_FIGURE.fullmatch(label[:100])) and (
-        (label.casefold() not in ("error", "errors", "rate", "oa", "pa", "ua")
-        and len(label.split()) == 1
-        and "_" not in label)
-        or not all(re.fullmatch(r"[0-9]+(\.0)?", str(cell)) for cell in table.cells[side.at == index])
+    words = set(re.findall(r"[^\W_]+|%", label.casefold()))
+    if not words & (_FIGURES | _FIGURES_OR_CLASSES):
+        return False
+    if not all(re.fullmatch(r"[0-9]+([.,]0+)?", cell) for cell in cells):
+        return True
+    if not (at_end and words & _FIGURES):
+        return False
+    if settings.labels:
+        return True
+    raise InputError(
+        f"It is unclear whether {quoted(label)} in {table.name} is a class or a figure worked out from the "
+        "counts. Remove it, or list the classes with --labels."
     )
 
 
@@ -92,7 +100,9 @@ def _summing_line(table: Crosstab, counts: Floats, side: Side, other: Side, sett
         agree = line == rest
         for crossing in np.flatnonzero(~agree & (line == 0))[:1]:  # the grand total is often left blank
             agree[crossing] = _named_total(side, index) and _named_total(other, int(crossing))
-        if agree.all() and line.any() and (side.size > 2 or _named_total(side, index)):
+        # With two lines, equal ones are no accident worth noting: think of Y and N.
+        plainly_named = _named_total(side, index) and len(side.label(index)) != 1
+        if agree.all() and line.any() and (side.size > 2 or plainly_named):
             return index
     return None
 
@@ -131,7 +141,7 @@ def _totals(
 
 def _is_wrong_total(counts: Floats, side: Side, other: Side, index: int, across: set[str]) -> bool:
     """A class called `All` has its errors, but they do not rival every other class's cases."""
-    label = side.labels[index] if side.labels else ""
+    label = side.label(index)
     if label_key(label) not in across:
         return label.casefold() not in ("n", "support") or side.size > other.size == len(across) > 1
     line, rest = _line(counts, side, other, index)

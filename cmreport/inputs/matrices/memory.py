@@ -1,6 +1,6 @@
 """Matrices held in Python: nested lists, arrays, data frames and dicts of dicts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from cmreport.inputs.labels import MAX_CLASSES
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.layout import read_crosstab
 from cmreport.inputs.matrices.numbers import ZEROS, is_numeric
-from cmreport.inputs.sources.grid import Grid, Row, cell_text
+from cmreport.inputs.sources.grid import Grid, cell_text, is_blank
 from cmreport.inputs.table import Table
 
 NAME = "the matrix"
@@ -21,13 +21,33 @@ NAME = "the matrix"
 def crosstab_of(values: Any) -> Crosstab:
     if nw.dependencies.is_pandas_dataframe(values):
         return _from_pandas(values)
+    if nw.dependencies.is_pandas_series(values) and values.index.nlevels == 2:  # from value_counts
+        return _from_pandas(values.unstack(fill_value=0))
+    if nw.dependencies.is_into_dataframe(values):
+        return _from_columns(NAME, nw.from_native(values).to_dict(as_series=False))
     if isinstance(values, Mapping):
         return _from_mapping(values)
     if hasattr(values, "tocoo"):
         sparse = values.tocoo()
         rows, columns = sparse.shape
         return Crosstab(NAME, Side(rows, None, sparse.row), Side(columns, None, sparse.col), sparse.data)
+    if _has_headers(values):
+        return read_crosstab(_grid(NAME, values))
     return _from_array(values, None, None)
+
+
+def _has_headers(values: Any) -> bool:
+    if not (
+        isinstance(values, list | tuple) and values and all(isinstance(row, list | tuple) for row in values)
+    ):
+        return False
+    return any(isinstance(cell, str) and not is_numeric(cell) for cell in values[0])
+
+
+def _grid(name: str, rows: Sequence[Sequence[object]]) -> Grid:
+    texts = enumerate(([cell_text(cell) for cell in row] for row in rows), 1)
+    filled = [(number, cells) for number, cells in texts if not is_blank(cells)]
+    return Grid(name, lambda: iter(filled), unit="row")
 
 
 def _text(value: object) -> str:
@@ -61,8 +81,7 @@ def _from_pandas(frame: Any) -> Crosstab:
     if frame.shape[1] > 1 and type(frame.index).__name__ == "RangeIndex":
         first = [_text(value) for value in frame.iloc[:, 0]]
         if frame.shape[1] > len(frame) and set(first) & {_text(name) for name in frame.columns[1:]}:
-            frame = frame.set_index(frame.columns[0]).rename_axis(index=None)
-            return replace(_from_pandas(frame), corner="")
+            frame = frame.set_index(frame.columns[0])
     (rows, row_titles), (columns, column_titles) = _axis(frame.index), _axis(frame.columns)
     table = _from_array(frame.to_numpy(), rows, columns)
     return replace(
@@ -102,16 +121,16 @@ def _from_mapping(values: Mapping[Any, Any]) -> Crosstab:
 
 
 def crosstab_of_table(table: Table) -> Crosstab:
-    """A matrix stored with named columns, as in Parquet, of which one may hold the rows' labels."""
     columns = table.collect(table.frame.head(min(MAX_CLASSES + 20, 10 * len(table.frame.columns) + 1020)))
-    texts = {name: [cell_text(value) for value in values.tolist()] for name, values in columns.items()}
-    worded = [name for name in texts if not is_numeric(name) and set(texts[name]) & texts.keys() - {name}]
-    names = [*worded[-1:], *(name for name in texts if name not in worded[-1:])]
-    if labelled := [name for name in texts if name.startswith("__index_level")]:
-        names = [labelled[-1], *(name for name in texts if name not in labelled)]
+    return _from_columns(table.name, {name: values.tolist() for name, values in columns.items()})
 
-    def rows() -> Iterator[Row]:
-        yield 0, names
-        yield from enumerate(map(list, zip(*(texts[name] for name in names), strict=True)), 1)
 
-    return read_crosstab(Grid(table.name, rows, unit="row"))
+def _from_columns(name: str, columns: Mapping[str, Sequence[object]]) -> Crosstab:
+    """A matrix with named columns, as in Parquet, of which any one may hold the rows' labels."""
+    index = [key for key in columns if key.startswith("__index_level")] or [
+        key
+        for key, values in columns.items()
+        if not is_numeric(key) and set(map(cell_text, values)) & columns.keys() - {key}
+    ]
+    names = [*index[-1:], *(key for key in columns if key not in index)]
+    return read_crosstab(_grid(name, [names, *zip(*(columns[key] for key in names), strict=True)]))

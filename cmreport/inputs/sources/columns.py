@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Set
 from contextlib import ExitStack
+from enum import Enum
 from typing import Any
 
 import narwhals as nw
@@ -67,17 +68,27 @@ def arrow_column(values: Any, name: str) -> Any:
         values = np.asanyarray(values)
     elif not hasattr(values, "isna") and not isinstance(values, list):
         values = list(values)
+    elif _is_numpy_scalars(values):  # Arrow is slow at these
+        values = np.fromiter(values, type(values[0]), len(values))
     if isinstance(values, np.ndarray) and values.ndim > 1:
         return _rows_as_lists(values, name)
     try:
         array = pa.array(values, from_pandas=True)
     except _NOT_ARROW:
         array = _mixed(list(values))
+    inner = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
+    if isinstance(inner, pa.BaseExtensionType):  # such as the intervals of pandas.cut
+        array = _mixed(list(values))
     if pa.types.is_list(array.type) and len(array) and not array.null_count:
         lengths = np.diff(array.offsets) if isinstance(array, pa.Array) else np.zeros(1)
         if (lengths == 1).all():
             array = array.flatten()
     return _readable(array)
+
+
+def _is_numpy_scalars(values: Any) -> bool:
+    first = values[0] if isinstance(values, list) and values else None
+    return isinstance(first, np.integer | np.bool_) and len(set(map(type, values))) == 1
 
 
 def _rows_as_lists(values: Any, name: str) -> Any:
@@ -94,6 +105,7 @@ def _rows_as_lists(values: Any, name: str) -> Any:
 
 def _mixed(values: list[Any]) -> Any:
     """Values of several types go as text, like a CSV file's, where `1`, `1.0` and `True` are one label."""
+    values = [value.item() if _is_boxed(value) else value for value in values]
     present = next((value for value in values if not is_missing(value)), None)
     if hasattr(present, "toArray") or isinstance(present, list | tuple | set | np.ndarray):
         try:
@@ -104,9 +116,16 @@ def _mixed(values: list[Any]) -> Any:
     return pa.array([None if is_missing(value) else _text(value) for value in values], pa.large_string())
 
 
+def _is_boxed(value: object) -> bool:
+    """A tensor or array of no dimensions, as a loop over a batch yields."""
+    return getattr(value, "ndim", None) == 0 and not isinstance(value, np.generic)
+
+
 def _text(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
+    if isinstance(value, Enum):
+        value = value.value if isinstance(value.value, str) else value.name
     return str(value).encode(errors="backslashreplace").decode()
 
 
@@ -126,7 +145,4 @@ def _readable(array: Any) -> Any:
             return array.cast(pa.string())
         except pa.ArrowInvalid:
             return _mixed(array.to_pylist())
-    inner = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
-    if isinstance(inner, pa.ExtensionType):  # such as the intervals of pandas.cut
-        return _mixed(array.to_pandas().tolist())
     return array

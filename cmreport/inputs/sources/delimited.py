@@ -5,6 +5,7 @@ goes through `body_rows`, which either names the faulty line or yields a regular
 """
 
 import csv
+import os
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -14,16 +15,20 @@ from cmreport.errors import InputError
 from cmreport.inputs.sources.dialect import MAX_LINE, QuoteError, TextFile
 from cmreport.inputs.sources.engine import literal
 from cmreport.inputs.sources.files import File, reading
-from cmreport.inputs.sources.grid import Grid, Row, body_rows, find_header, is_rule, unique_names
+from cmreport.inputs.sources.grid import BLANK, Grid, Row, body_rows, find_header, is_rule, unique_names
 from cmreport.inputs.sources.part import Part
 from cmreport.inputs.sources.progress import progress
 from cmreport.inputs.sources.scratch import Scratch
 from cmreport.settings import Settings
 
+STRETCH = 8_000_000
+"""The bytes that DuckDB gives to one thread: a quarter of its buffer."""
+_NO_KEY = "a row without a label"
+_MAX_WIDTH_READ_WHOLE = 500
+
 
 class GridPart(Part):
     function = "read_csv"
-    blank_rows = True
 
     def __init__(
         self, file: File, grid: Grid, settings: Settings, scratch: Scratch, text: TextFile | None = None
@@ -36,21 +41,46 @@ class GridPart(Part):
         names = unique_names(header.cells)
         names[0] = names[0].removeprefix("# ") if names[0][2:] not in names else names[0]  # as NumPy writes
         self.columns = {name: f"nullif(c{at}, '')" for at, name in enumerate(names)}
-        self.key = names[header.keys[0]]
+        self._has_blank_rows = False
         if text is None or not self._is_regular(text):
             self._copy()
             return
-        self.options = _options(text.separator, header.width, skip=header.line)
-        # The first test is a quick one that nearly every row passes.
-        repeats = [(f"c{key}", header.spellings(key)) for key in sorted(header.keys, reverse=True)]
-        tests = (
-            f"trim({cell}) IN ({', '.join(literal(s.strip(' ')) for s in spellings)})"
-            for cell, spellings in repeats
+        parallel = self._ends_well(text)
+        self.options = _options(text.separator, header.width, skip=header.line, parallel=parallel)
+        self.condition = self._condition()
+
+    def _condition(self) -> str:
+        """Leaves out blank rows and repeats of the header. Each test begins with a quick one."""
+        header, blank = self._header, literal(BLANK)
+        key, cells = f"c{header.keys[0]}", ", ".join(f"c{at}" for at in range(len(header.cells)))
+        # Telling a blank row from one that lacks a label reads every column, so it waits until needed.
+        filled = f"trim(concat({cells}), {blank}) <> ''" if self._has_blank_rows else f"error('{_NO_KEY}')"
+        tests = [
+            f"CASE WHEN {key} >= '!' THEN true WHEN trim({key}, {blank}) <> '' THEN true ELSE {filled} END"
+        ]
+        repeats = " AND ".join(
+            f"trim(c{at}) IN ({', '.join(literal(name.strip(' ')) for name in header.spellings(at))})"
+            for at in header.keys
         )
-        quick = f"contains({repeats[0][0]}, {literal(repeats[0][1][0].strip(' '))})"
-        self.condition = f"CASE WHEN {quick} THEN NOT ({' AND '.join(tests)}) ELSE true END"
+        last = max(header.keys)
+        quick = f"contains(c{last}, {literal(header.cells[last].strip(' '))})"
+        tests.append(f"CASE WHEN {quick} THEN NOT ({repeats}) ELSE true END")
         for spare in range(len(header.cells), header.width):
-            self.condition += f" AND CASE WHEN trim(c{spare}) = '' THEN true ELSE error('spare cell') END"
+            tests.append(f"CASE WHEN trim(c{spare}) = '' THEN true ELSE error('spare cell') END")
+        return " AND ".join(tests)
+
+    def _ends_well(self, text: TextFile) -> bool:
+        """In parallel, DuckDB silently skips its last stretch of a file if that begins with an odd line."""
+        with reading(self.file.name), self.path.open("rb") as stream:
+            if (size := stream.seek(0, os.SEEK_END)) < STRETCH:
+                return True
+            stream.seek(size - size % STRETCH - 8)
+            lines = [stream.readline(MAX_LINE).decode(errors="replace") for _ in range(8)][1:]
+        try:
+            widths = {len(cells) for cells in csv.reader(lines, delimiter=text.separator, strict=True)}
+        except csv.Error:
+            return False
+        return widths <= {0, self._header.width} and len(_line_ends("".join([text.sample, *lines]))) == 1
 
     def _is_regular(self, text: TextFile) -> bool:
         """Whether DuckDB would split the start of the file into the same rows and cells."""
@@ -59,7 +89,7 @@ class GridPart(Part):
         return (
             text.quoting == "doubled"
             and text.separator in ",;\t|"
-            and len(set(re.findall(r"\r\n|\r|\n", text.sample))) == 1
+            and len(_line_ends(text.sample)) == 1
             and not any('"' in line for line in top[:-1])
             and top[-1].count('"') % 2 == 0
             and '  "' not in text.sample
@@ -85,13 +115,14 @@ class GridPart(Part):
         except QuoteError as fault:
             if not self._write_with_other_quoting():
                 raise fault from None
-        self.options = _options(",", len(self._header.cells), skip=0) + ", parallel = false"
+        self.options = _options(",", len(self._header.cells), skip=1, parallel=False)
         self.condition = "true"
         self._copied = True
 
     def _write(self) -> None:
         name = self.file.name
         with reading(name), progress(name), self.path.open("w", encoding="utf-8", newline="") as copy:
+            copy.write("skipped\r\n")  # DuckDB takes the first line break, even in quotes, for the file's
             csv.writer(copy).writerows(map(itemgetter(1), self._rows()))
 
     def _write_with_other_quoting(self) -> bool:
@@ -106,10 +137,14 @@ class GridPart(Part):
             return True
         return False
 
-    def recover(self) -> bool:
-        if self._copied:
+    def recover(self, message: str) -> bool:
+        if self._copied or (_NO_KEY in message and self._has_blank_rows):
             return False
-        self._copy()
+        if _NO_KEY in message and self._header.width <= _MAX_WIDTH_READ_WHOLE:
+            self._has_blank_rows = True
+            self.condition = self._condition()
+        else:
+            self._copy()
         return True
 
     def place(self, row: int) -> str:
@@ -118,11 +153,16 @@ class GridPart(Part):
         return self._grid.place(found[0]) if found else super().place(row)
 
 
-def _options(separator: str, width: int, skip: int) -> str:
+def _line_ends(text: str) -> set[str]:
+    return set(re.findall(r"\r\n|\r|\n", text))
+
+
+def _options(separator: str, width: int, skip: int, parallel: bool) -> str:
     columns = ", ".join(f"c{at}: 'VARCHAR'" for at in range(width))
     # With the usual null string, DuckDB lets a row that is too long pass if its last cell is empty.
     return (
         f"auto_detect = false, header = false, skip = {skip}, delim = {literal(separator)}, quote = '\"', "
         f"escape = '\"', nullstr = '\x01\x02', strict_mode = true, compression = 'none', "
-        f"max_line_size = {MAX_LINE}, columns = {{{columns}}}"
+        f"max_line_size = {MAX_LINE}, buffer_size = {4 * STRETCH}, parallel = {parallel}, "
+        f"columns = {{{columns}}}"
     )

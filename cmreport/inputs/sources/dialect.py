@@ -57,7 +57,10 @@ class TextFile:
         line = 1
         try:
             for cells in reader:
-                if not is_blank(cells) and not (line == 1 and _DECLARATION.fullmatch(self.first_line)):
+                is_fence = len(cells) == 1 and cells[0].startswith("```")
+                if not (
+                    is_blank(cells) or is_fence or (line == 1 and _DECLARATION.fullmatch(self.first_line))
+                ):
                     yield line, cells
                 line = reader.line_num + 1
         except csv.Error:
@@ -121,18 +124,29 @@ def text_file(file: File, settings: Settings) -> TextFile:
     if declared := _DECLARATION.fullmatch(TextFile(file, sample=sample).first_line):
         separators = declared[1].replace('"', ",")
     else:
-        separators = "".join(mark for mark in SEPARATORS if mark in sample) or ","
+        separators = "".join(mark for mark in SEPARATORS if mark in sample.strip(" \r\n")) or ","
     candidates = [TextFile(file, separator, sample=sample) for separator in separators]
     if '"' in sample:
         candidates = [
             TextFile(file, text.separator, quoting, sample)
             for text in candidates
             for quoting in text.quotings()
-            if quoting != "backslash" or '\\"' in sample
+            if _is_plausible(quoting, text)
         ]
     if len(candidates) == 1:
         return candidates[0]
     return max(candidates, key=lambda text: _fit(text, settings))
+
+
+def _is_plausible(quoting: Quoting, usual: TextFile) -> bool:
+    """Quotes are taken for plain text only if the usual reading fails, or swallows whole rows."""
+    if quoting != "none":
+        return quoting == "doubled" or '\\"' in usual.sample
+    try:
+        rows = usual.parse(io.StringIO(usual.sample, newline=None))
+        return any("\n" in cell and usual.separator in cell for _, cells in rows for cell in cells)
+    except QuoteError:
+        return True
 
 
 def _sample(file: File) -> str:

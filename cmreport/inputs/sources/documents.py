@@ -1,15 +1,24 @@
 """What a JSON file holds: records to stream, or one document in any of the usual shapes."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+import msgspec
+
 from cmreport.errors import InputError, listed, quoted
 from cmreport.inputs.sources.files import File, reading, suffixes
-from cmreport.inputs.sources.grid import Grid, Row, cell_text, is_blank, role_columns, unique_names
+from cmreport.inputs.sources.grid import (
+    MAX_COLUMNS,
+    Grid,
+    Row,
+    cell_text,
+    is_blank,
+    role_columns,
+    unique_names,
+)
 from cmreport.inputs.sources.records import Layout, RecordsPart, json_start, leading_values, parse_json
 from cmreport.inputs.sources.scratch import Scratch
 from cmreport.settings import Settings
@@ -50,10 +59,10 @@ class Document:
             raise InputError(f"{file.name} holds saved results. Give them alone, as an uncompressed file.")
         return cls(file, content)
 
-    def grid(self) -> Grid | None:
+    def grid(self, settings: Settings) -> Grid | None:
         """The document as cells, if it has a shape that a matrix can have. Outer keys are rows."""
-        cells = _cells(self.content)
-        if cells is None:
+        keys = list(islice(self.content, MAX_COLUMNS + 1)) if isinstance(self.content, dict) else []
+        if len(keys) > MAX_COLUMNS or role_columns(keys, settings) or _cells(self.content) is None:
             return None
 
         def rows() -> Iterator[Row]:
@@ -64,8 +73,9 @@ class Document:
 
     def records(self, settings: Settings, scratch: Scratch) -> RecordsPart:
         path = scratch.path()
-        with reading(self.file.name), path.open("w", encoding="utf-8") as lines:
-            lines.writelines(json.dumps(record) + "\n" for record in self._records(self.content, settings))
+        with reading(self.file.name), path.open("wb") as lines:
+            records = self._records(self.content, settings)
+            lines.writelines(msgspec.json.encode(record) + b"\n" for record in records)
         return RecordsPart(self.file, "newline_delimited", scratch, rewritten=path)
 
     def _records(self, content: Any, settings: Settings) -> Iterator[dict[str, Any]]:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from cmreport.errors import InputError
 from cmreport.inputs.sources.engine import connection, fetch, identifier, literal, path_literal, plain_column
-from cmreport.inputs.sources.grid import BLANK
 from cmreport.inputs.sources.part import Part
 from cmreport.inputs.sources.progress import progress
 from cmreport.inputs.table import ROW, Frame, Table
@@ -35,7 +34,7 @@ class DuckTable:
         self._numbered: Frame | None = None
         self.frame = self._view(self.rows_sql)
 
-    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
+    def rows_sql(self, *, numbered: bool = False) -> str:
         raise NotImplementedError
 
     def place(self, row: int) -> str:
@@ -49,7 +48,7 @@ class DuckTable:
 
     def numbered(self) -> Frame:
         if self._numbered is None:
-            self._numbered = self._view(lambda: self.rows_sql(filled=True, numbered=True))
+            self._numbered = self._view(lambda: self.rows_sql(numbered=True))
         return self._numbered
 
     def _view(self, sql: Callable[[], str]) -> Frame:
@@ -79,7 +78,7 @@ class DuckTable:
         # A query can join tables, so the fault may lie in any that is open.
         parts = [part for table in self.involved() for part in table.parts()]
         named = [part for part in parts if _mentions(message, part)]
-        if not [part for part in named or parts if part.recover()]:
+        if not [part for part in named or parts if part.recover(message)]:
             if parts:
                 raise (named or parts)[0].failure(message.partition("\n")[0])
             return False
@@ -131,28 +130,16 @@ class FileTable(DuckTable):
     def parts(self) -> Sequence[Part]:
         return self._parts
 
-    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
-        # Blank rows can only be told from others later when every column is text from the file.
-        filled = filled or not self._keeps_blank_rows()
+    def rows_sql(self, *, numbered: bool = False) -> str:
         if numbered:
             return " UNION ALL BY NAME ".join(
-                f"(SELECT *, row_number() OVER () - 1 + {at << _ROW_BITS} AS {ROW} "
-                f"FROM {_select([part], True)})"
+                f"(SELECT *, row_number() OVER () - 1 + {at << _ROW_BITS} AS {ROW} FROM {_select([part])})"
                 for at, part in enumerate(self._parts)
             )
         runs = groupby(
-            self._parts, lambda p: (p.function, p.options, p.columns, p.condition, p.file.partition)
+            self._parts, lambda p: (p.function, p.options, p.columns, p.types, p.condition, p.file.partition)
         )
-        return " UNION ALL BY NAME ".join(_select(list(run), filled) for _, run in runs)
-
-    def _keeps_blank_rows(self) -> bool:
-        return all(part.blank_rows and not part.file.partition for part in self._parts)
-
-    def filled(self) -> nw.Expr | None:
-        if not self._keeps_blank_rows():
-            return None
-        cells = nw.concat_str(nw.all(), ignore_nulls=True).str.strip_chars(BLANK)
-        return nw.when(nw.col(str(self._parts[0].key)) >= "!").then(True).otherwise(cells != "")
+        return " UNION ALL BY NAME ".join(_select(list(run)) for _, run in runs)
 
     def place(self, row: int) -> str:
         at, index = divmod(int(row), 1 << _ROW_BITS)
@@ -162,18 +149,14 @@ class FileTable(DuckTable):
         return self._parts[0].declared_order(column)
 
 
-def _select(parts: Sequence[Part], filled: bool) -> str:
+def _select(parts: Sequence[Part]) -> str:
     first = parts[0]
     taken = {name.lower() for name in first.columns}
     columns = first.columns | {k: literal(v) for k, v in first.file.partition if k and k.lower() not in taken}
-    condition = first.condition
-    if filled and first.blank_rows:
-        cells = f"trim(concat({', '.join(first.columns.values())}), {literal(BLANK)})"
-        condition += f" AND CASE WHEN {first.columns[str(first.key)]} >= '!' THEN true ELSE {cells} <> '' END"
     selection = ", ".join(f"{sql} AS {identifier(name)}" for name, sql in columns.items())
     paths = ", ".join(path_literal(part.path) for part in parts)
     scan = f"{first.function}([{paths}], {first.options}, hive_partitioning = false)"
-    return f"(SELECT {selection} FROM {scan} WHERE {condition})"
+    return f"(SELECT {selection} FROM {scan} WHERE {first.condition})"
 
 
 class ArrowTable(DuckTable):
@@ -187,7 +170,7 @@ class ArrowTable(DuckTable):
         cleanup.callback(connection().unregister, self._source)
         super().__init__(name, cleanup)
 
-    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
+    def rows_sql(self, *, numbered: bool = False) -> str:
         rows = connection().view(self._source)
         names = map(identifier, rows.columns)
         columns = [f"{plain_column(n, kind)} AS {n}" for n, kind in zip(names, rows.types, strict=True)]
@@ -209,11 +192,11 @@ class Beside(DuckTable):
         self.involve(left)
         self.involve(right)
 
-    def rows_sql(self, *, filled: bool = False, numbered: bool = False) -> str:
+    def rows_sql(self, *, numbered: bool = False) -> str:
         names = self._right.frame.columns
         renamed = ", ".join(f"{identifier(name)} AS {identifier(self._prefix + name)}" for name in names)
-        right = f"SELECT {renamed} FROM ({self._right.rows_sql(filled=True)})"
-        return f"FROM ({self._left.rows_sql(filled=True, numbered=numbered)}) POSITIONAL JOIN ({right})"
+        right = f"SELECT {renamed} FROM ({self._right.rows_sql()})"
+        return f"FROM ({self._left.rows_sql(numbered=numbered)}) POSITIONAL JOIN ({right})"
 
     def place(self, row: int) -> str:
         return self._left.place(row)

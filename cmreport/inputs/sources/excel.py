@@ -17,7 +17,7 @@ def sheet_grid(file: File, sheet: str | None, is_usable: Callable[[Grid], bool])
         with progress(file.name), file.path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
             grids = {
-                name: _grid(book.get_sheet_by_name(name), f"sheet {quoted(name)} of {file.name}")
+                name: _grid(book.get_sheet_by_name(name, load_merged_cells=False), name, file)
                 for name in _candidates(book, sheet, file.name)
             }
     except CalamineError:
@@ -48,11 +48,11 @@ def _candidates(book: CalamineWorkbook, sheet: str | None, name: str) -> list[st
     )
 
 
-def _grid(sheet: Any, name: str) -> Grid:
+def _grid(sheet: Any, name: str, file: File) -> Grid:
     def rows() -> Iterator[Row]:
         for number, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
             cells = [value if type(value) is str else cell_text(value) for value in values]
             if not is_blank(cells):
                 yield number, cells
 
-    return Grid(name, rows, unit="row", decimal_comma=True)
+    return Grid(f"sheet {quoted(name)} of {file.name}", rows, unit="row", decimal_comma=True)

@@ -29,6 +29,7 @@ JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 DATA_SUFFIXES = {".csv", ".tsv", ".parquet", ".pq", ".xlsx", ".xls", ".ods", *JSON_SUFFIXES}
 FORMATS = "CSV, TSV, Parquet, JSON, JSON Lines or Excel"
 _JSON_START = re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_DAMAGED = "is cut short or damaged. Copy or write it again."
 _peeked_pipes: dict[str, Path] = {}
 
 
@@ -82,8 +83,10 @@ def reading(name: str) -> Iterator[None]:
             "such as --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
         ) from None
     except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile):
-        raise InputError(f"{name} is cut short or damaged. Copy or write it again.") from None
+        raise InputError(f"{name} {_DAMAGED}") from None
     except OSError as error:
+        if error.errno is None:  # a decompressor's complaint, not the system's
+            raise InputError(f"{name} {_DAMAGED}") from None
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None
 
 
@@ -204,7 +207,7 @@ def _unpacked(name: str, path: Path, scratch: Scratch) -> Path:
 
 def _binary_format(path: Path) -> Format | None:
     start = _start(path)
-    if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t| _":
+    if re.match(rb"PAR1(?![ -~\t\r\n])", start):
         return "parquet"
     return "excel" if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")) else None
 

@@ -94,8 +94,7 @@ class FrameTable:
         )
 
     def _on_spark(self, other: Table) -> Table:
-        filled = other.filled()
-        rows = other.frame if filled is None else other.frame.filter(filled)
+        rows = other.frame
         other.collect(rows.select(nw.len()))  # any fault in a file is reported here
         arrow = rows.collect(backend="pyarrow").to_native().select(rows.columns)
         native = self._wrapped.to_native().sparkSession.createDataFrame(arrow)
@@ -183,10 +182,9 @@ def _spark(source: Any) -> Any:
     for field in native.schema.fields:
         if type(field.dataType).__name__ == "VectorUDT":
             from pyspark.ml.functions import vector_to_array
-
-            vector = native[field.name]
             from pyspark.sql.functions import when
 
+            vector = native[field.name]
             native = native.withColumn(field.name, when(vector.isNotNull(), vector_to_array(vector)))
     return native
 

@@ -18,7 +18,7 @@ HEAD_ROWS = 200
 HEAD_CELLS = 100_000
 MAX_COLUMNS = 100_000
 BLANK = " \t\r\n"
-_RULE = re.compile(r"\s*(:?[-=]{3,}[-=+:]*)?\s*")
+_RULE = re.compile(r"\s*(:-+:?|-+:|[-=]{3}[-=+:]*)?\s*")
 
 
 @dataclass
@@ -147,6 +147,20 @@ def header_index(head: Sequence[Row], settings: Settings) -> int:
     return next((at for at in candidates if not is_comment(head[at][1])), candidates[0])
 
 
+def holds_predictions(grid: Grid, settings: Settings) -> bool:
+    """Whether the header names the columns sought, as opposed to the two sides of a matrix."""
+    if not grid.head:
+        return False
+    at = header_index(grid.head, settings)
+    header, below = grid.head[at][1], [cells for _, cells in grid.head[at + 1 : at + 2]]
+    if not (keys := role_columns(header, settings)):
+        return False
+    only_titles = {cell.strip() for cell in header} - {""} == {header[key].strip() for key in keys}
+    left = min(keys)
+    classes_below = bool(below) and sum(map(bool, below[0][left + 1 :])) > 1 and not below[0][left].strip()
+    return not (only_titles and classes_below)
+
+
 def find_header(grid: Grid, settings: Settings) -> Header:
     at = header_index(grid.head, settings)
     line, cells = grid.head[at]
@@ -159,6 +173,8 @@ def find_header(grid: Grid, settings: Settings) -> Header:
     padded = [row for _, row in body if len(row) == width]
     if width < used or (width > len(cells) and any(used_width(row) > used for row in padded)):
         width = len(cells)
+    if not used:
+        raise InputError(f"{grid.name} is empty. It should hold predictions or a confusion matrix.")
     cells = cells[:used]
     words = [column for column, cell in enumerate(cells) if re.search(r"[^\W\d]", cell)]
     keys = role_columns(cells, settings) or tuple(words[:4] if len(words) > 1 else range(used))

@@ -11,18 +11,15 @@ from cmreport.inputs.sources.dialect import TextFile, text_file
 from cmreport.inputs.sources.documents import Document, record_layout
 from cmreport.inputs.sources.duck import FileTable
 from cmreport.inputs.sources.files import File, local_files
-from cmreport.inputs.sources.grid import Grid, header_index, role_columns
+from cmreport.inputs.sources.grid import Grid, holds_predictions, role_columns
 from cmreport.inputs.sources.parquet import ParquetPart
 from cmreport.inputs.sources.part import Part
+from cmreport.inputs.sources.printed import printed_grid
 from cmreport.inputs.sources.records import RecordsPart
 from cmreport.inputs.sources.scratch import Scratch
 from cmreport.settings import Settings
 
 GridTest = Callable[[Grid, Settings], bool]
-
-
-def holds_predictions(grid: Grid, settings: Settings) -> bool:
-    return bool(grid.head and role_columns(grid.head[header_index(grid.head, settings)][1], settings))
 
 
 class OpenedFile:
@@ -34,7 +31,9 @@ class OpenedFile:
         self._text: TextFile | None = None
         self._document: Document | None = None
         self._layout = record_layout(file) if file.format == "json" else None
-        if file.format == "text":
+        if file.format in ("text", "json") and not self._layout and (printed := printed_grid(file)):
+            self.grid = printed
+        elif file.format == "text":
             self._text = text_file(file, settings)
             self.grid = self._text.grid(settings)
         elif file.format == "excel":
@@ -43,7 +42,7 @@ class OpenedFile:
             self.grid = sheet_grid(file, settings.sheet, lambda grid: is_usable(grid, settings))
         elif file.format == "json" and self._layout is None:
             self._document = Document.load(file)
-            self.grid = self._document.grid()
+            self.grid = self._document.grid(settings)
 
     @property
     def empty(self) -> bool:
@@ -86,6 +85,7 @@ def file_table(files: list[OpenedFile], settings: Settings, cleanup: ExitStack) 
     parts = [file.part() for file in files]
     if len(parts) > 1:
         _align(parts, settings)
+        _keep_values_apart(parts)
     others = f" and {len(parts) - 1:,} more" if len(parts) > 1 else ""
     return FileTable(parts[0].file.name + others, parts, cleanup)
 
@@ -102,10 +102,21 @@ def _align(parts: list[Part], settings: Settings) -> None:
                 name: spelled.setdefault(key, name) for key, name in zip(keys, part.columns, strict=True)
             }
             part.columns = {names[name]: sql for name, sql in part.columns.items()}
-            part.key = names.get(part.key or "")
         has = [*part.columns, *(key for key, _ in part.file.partition)]
         if lacking := [name for name in needed if name not in has]:
             raise InputError(
                 f"{part.file.name} lacks {listed(lacking)}, which {parts[0].file.name} has. "
                 f"Its columns are {listed(has)}. Give every file the same header."
             )
+
+
+def _keep_values_apart(parts: list[Part]) -> None:
+    """A column whose type varies is read as text: a common numeric type could merge long codes."""
+    types: dict[str, set[str | None]] = {}
+    for part in parts:
+        for name, sql in part.columns.items():
+            types.setdefault(name, set()).add(part.types.get(sql))
+    for part in parts:
+        for name, sql in part.columns.items():
+            if len(types[name]) > 1 and not part.types.get(sql, "]").endswith(("]", ")")):
+                part.columns[name] = f"{sql}::VARCHAR"

@@ -14,7 +14,7 @@ from cmreport.inputs.sources.part import Part
 
 class ParquetPart(Part):
     function = "read_parquet"
-    options = "binary_as_string = true, union_by_name = true"
+    options = "binary_as_string = true"
 
     def __init__(self, file: File) -> None:
         super().__init__(file)
@@ -29,6 +29,7 @@ class ParquetPart(Part):
             name: plain_column(identifier(stored), kind)
             for (name, stored), kind in zip(self._stored.items(), rows.types, strict=True)
         }
+        self.types = dict(zip(self.columns.values(), map(str, rows.types), strict=True))
 
     def failure(self, reason: str) -> InputError:
         return InputError(f"{self.file.name} is a Parquet file that is cut short or damaged. Write it again.")

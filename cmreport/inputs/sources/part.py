@@ -1,6 +1,6 @@
 """One file of a data set, as the pieces of a DuckDB query."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cmreport.errors import InputError
@@ -13,12 +13,11 @@ class Part:
     options: str
     columns: dict[str, str]
     """The SQL for each column, by its name."""
+    types: Mapping[str, str] = {}
+    """DuckDB's type for each column's SQL, if it is not text."""
     condition = "true"
     """Which of the rows read are data."""
     decimal_comma = False
-    blank_rows = False
-    key: str | None = None
-    """A column that is seldom empty."""
 
     def __init__(self, file: File) -> None:
         self.file = file
@@ -31,7 +30,7 @@ class Part:
     def declared_order(self, column: str) -> Sequence[object]:
         return ()
 
-    def recover(self) -> bool:
+    def recover(self, message: str) -> bool:
         """After DuckDB failed: raise the fault in the user's terms, or say whether to try again."""
         return False
 

@@ -4,12 +4,14 @@ import codecs
 import json
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
 from cmreport.errors import InputError, listed
+from cmreport.inputs.roles import role_of
 from cmreport.inputs.sources.engine import identifier, literal
 from cmreport.inputs.sources.files import File, reading
 from cmreport.inputs.sources.grid import unique_names
@@ -61,14 +63,15 @@ class RecordsPart(Part):
         self._layout, self._rewritten = layout, rewritten is not None
         self.path = rewritten or _without_mark(file, scratch)
         records = self._sample()
-        if not any(records) or not all(isinstance(record, dict) for record in records):
-            self.recover()
+        by_key = _by_key(records, file.name) if all(isinstance(record, dict) for record in records) else {}
+        if not by_key:
+            self._check_syntax()
             raise InputError(
                 f"{file.name} does not hold records, which are JSON objects with keys for columns."
             )
         fields: list[tuple[str, str]] = []
         types = []
-        for key, values in _by_key(records, file.name).items():
+        for key, values in by_key.items():
             types.append(
                 f"{identifier(key)}: {literal(_type(values, key, identifier(key), fields, file.name))}"
             )
@@ -96,7 +99,12 @@ class RecordsPart(Part):
                 return f"line {number} of {self.file.name}"
         return f"record {row + 1} of {self.file.name}"
 
-    def recover(self) -> bool:
+    def recover(self, message: str) -> bool:
+        if str(self.path.absolute()) in message:
+            self._check_syntax()
+        return False
+
+    def _check_syntax(self) -> None:
         if self._layout == "newline_delimited":
             for number, line in self._lines():
                 if not isinstance(parse_json(line.rstrip(), self.file.name, number), dict):
@@ -104,10 +112,9 @@ class RecordsPart(Part):
         elif self._layout == "array" and self.path.stat().st_size < _MAX_CHECKED_WHOLE:
             with reading(self.file.name):
                 parse_json(self.path.read_text(encoding="utf-8"), self.file.name)
-        return False
 
     def failure(self, reason: str) -> InputError:
-        reason = re.sub(r'^.*? in file ".*?",', "there is a fault", reason)
+        reason = re.sub(r'^.*? in file ".*?",', "there is a fault", reason).partition(". Try ")[0].strip(". ")
         return InputError(f"Cannot read {self.file.name}: {reason[:200]}. Give all records the same form.")
 
 
@@ -126,11 +133,11 @@ def _by_key(records: Iterable[dict[str, Any]], name: str) -> dict[str, list[Any]
         for key, value in record.items():
             if key and key.isprintable():
                 values.setdefault(key, []).append(value)
-    folded = [key.lower() for key in values]
-    if len(set(folded)) < len(folded):
-        clashing = [key for key in values if folded.count(key.lower()) > 1]
+    # DuckDB cannot read both of two keys that differ only by case.
+    times = Counter(key.lower() for key in values)
+    if clashing := [key for key in values if times[key.lower()] > 1 and role_of(key)]:
         raise InputError(f"The keys {listed(clashing)} of {name} differ only by case. Rename one.")
-    return values
+    return {key: found for key, found in values.items() if times[key.lower()] == 1}
 
 
 def _type(values: list[Any], name: str, sql: str, fields: list[tuple[str, str]], file: str) -> str:

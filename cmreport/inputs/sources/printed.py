@@ -1,0 +1,37 @@
+"""Matrices as programs print them, which people paste into a file."""
+
+import re
+
+from cmreport.errors import InputError
+from cmreport.inputs.sources.files import File, reading
+from cmreport.inputs.sources.grid import Grid, Row
+
+_MAX_BYTES = 1 << 20
+_ARRAY = re.compile(r"\s*(\w+\()?\[\s*\[[-+\d\s.,e\[\]]*\](, *\w+=[^\n\[\]]*)?\)?\s*")
+_ARRAY_ROW = re.compile(r"\[([^\[\]]*)\]")
+_WEKA_HEADER = "<-- classified as"
+_WEKA_ROW = re.compile(r"([\d. ]+)\| +[a-z]+ = (.+)")
+
+
+def printed_grid(file: File) -> Grid | None:
+    """The cells of a printed NumPy or PyTorch array, or of Weka's report; None for any other text."""
+    with reading(file.name):
+        if file.path.stat().st_size > _MAX_BYTES:
+            return None
+        text = file.path.read_text(encoding="utf-8-sig")
+    if _ARRAY.fullmatch(text):
+        rows = list(enumerate((row.replace(",", " ").split() for row in _ARRAY_ROW.findall(text)), 1))
+        return Grid(file.name, lambda: (row for row in rows if row[1]), unit="row")
+    if _WEKA_HEADER in text and (rows := _weka_rows(text, file.name)):
+        return Grid(file.name, lambda: iter(rows))
+    return None
+
+
+def _weka_rows(text: str, name: str) -> list[Row]:
+    matches = enumerate(map(_WEKA_ROW.fullmatch, text.splitlines()), 1)
+    rows = [(line, [match[2], *match[1].split()]) for line, match in matches if match]
+    if not rows:
+        return []
+    if text.count(_WEKA_HEADER) > 1:
+        raise InputError(f"{name} holds several confusion matrices. Keep only the one for the test data.")
+    return [(rows[0][0] - 1, ["Actual \\ Predicted", *(cells[0] for _, cells in rows)]), *rows]
