@@ -42,7 +42,7 @@ def html_body(summary: Card, link: str | None, attached_as: str | None) -> str:
             meter_parts=_meter_parts,
         )
     )
-    return css_inline.inline(html, minify_css=True, keep_classes=False) + "\n"
+    return css_inline.inline(html, minify_css=True) + "\n"
 
 
 def _with_way_to_full_card(summary: Card, link: str | None, attached_as: str | None) -> Card:

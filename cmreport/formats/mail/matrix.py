@@ -10,7 +10,7 @@ from cmreport.text.spans import Text, user
 
 # In letter widths.
 ROOM_FOR_COLUMNS, SHORT_ROW_NAME, LONGEST_ROW_NAME = 40, 11, 30
-MOST_ROOMY, MOST_WITH_SHARES = 3, 6
+MOST_ROOMY, MOST_SNUG, LONGEST_DENSE_COUNT = 3, 6, len("9,999")
 
 
 class Row(NamedTuple):
@@ -21,7 +21,8 @@ class Row(NamedTuple):
 
 class Layout(NamedTuple):
     size: Literal["roomy", "snug", "dense"]
-    """A dense matrix has room for counts, but not for shares."""
+    shows: Literal["both", "counts", "shares"]
+    """A dense matrix has room for one number in a cell: its count, unless the counts are too long."""
     is_lettered: bool
     """The names do not fit over the columns, so each class has a letter."""
     rows: tuple[Row, ...]
@@ -39,12 +40,14 @@ def layout(plot: GridPlot) -> Layout:
         Row(ascii_uppercase[row], user(name), tuple(cells.get((row, column)) for column in range(classes)))
         for row, name in enumerate(short)
     )
+    counts_fit = all(len(str(cell.text)) <= LONGEST_DENSE_COUNT for cell in plot.cells)
     return Layout(
-        "roomy" if classes <= MOST_ROOMY else "snug" if classes <= MOST_WITH_SHARES else "dense",
+        "roomy" if classes <= MOST_ROOMY else "snug" if classes <= MOST_SNUG else "dense",
+        "both" if classes <= MOST_SNUG else "counts" if counts_fit else "shares",
         short != names or not all(_fits(name, ROOM_FOR_COLUMNS / classes) for name in names),
         rows,
         tuple((row.letter, name) for row, name in zip(rows, plot.rows, strict=True) if row.name != name),
-        (80 if max(map(width, short)) <= SHORT_ROW_NAME else 66) // classes,
+        (78 if max(map(width, short)) <= SHORT_ROW_NAME else 66) // classes,
     )
 
 

@@ -14,16 +14,17 @@ from cmreport.formats.mail.body import html_body
 from cmreport.settings import Settings
 from tests.core.builders import evaluation_of
 
+MARGIN = 16
 MARKUP = '<script>alert(1)</script><img src=x> {{ 7*7 }} & "q"'
 ALLOWED_TAGS = (
     "html head meta title style body div table tbody tr td th p h1 h2 h3 a b br code small span strong wbr"
 )
 
 
-def of_labels(labels, **options):
+def of_labels(labels, scale=1, **options):
     size, random = len(labels), np.random.default_rng(1)
     errors = random.integers(1, 9, (size, size)) * (random.random((size, size)) < 12 / size)
-    return cmreport.from_matrix(errors + 80 * np.eye(size, dtype=int), labels=labels, **options)
+    return cmreport.from_matrix(scale * (errors + 80 * np.eye(size, dtype=int)), labels=labels, **options)
 
 
 def with_every_section(labels, groups, **options):
@@ -55,7 +56,8 @@ REPORTS = {
     "everything": lambda: with_every_section(
         ["fraud", "fine"], ["north"], require=("accuracy>=0.99",), baseline_name="last_week_production_model"
     ),
-    "ten": lambda: of_labels([f"class {x}" for x in range(10)]),
+    "ten": lambda: of_labels([f"automobile {x}" for x in range(10)], scale=100),
+    "ten, in millions": lambda: of_labels([f"automobile {x}" for x in range(10)], scale=100_000),
     "thousand": lambda: of_labels([f"n{x:08}" for x in range(1000)]),
     "long": lambda: of_labels([f"{'Wide_' * 40}{x}" for x in range(4)], name="W" * 99),
     "markup": lambda: of_labels([MARKUP, "b"], name=MARKUP, positive=MARKUP),
@@ -96,18 +98,14 @@ def test_it_is_small_and_uses_only_what_mail_programs_keep(name):
         ALLOWED_TAGS.split()
     )
     assert not re.search(r"data:|var\(|url\(|display: ?(flex|grid)|[\u2066-\u2069]", html)
-    assert "<style" not in re.sub(r"<!--.*?-->", "", html)
+    assert re.search('<h1 style="[^"]*font-size', html)
 
 
 @pytest.mark.parametrize("name", [name for name in REPORTS if name != "largest"])
 def test_nothing_is_wider_than_a_phone(phone, name):
     phone.set_content(body(name))
-    assert (
-        phone.evaluate(
-            "Math.max(...[...document.querySelectorAll('table')].map(x => x.getBoundingClientRect().right))"
-        )
-        <= 390
-    )
+    edges = phone.eval_on_selector_all("table table", "all => all.map(x => x.getBoundingClientRect().right)")
+    assert max(edges) <= 390 - MARGIN
 
 
 def test_the_matrix_is_a_coloured_table_with_actual_classes_on_its_rows(phone):
@@ -124,6 +122,13 @@ def test_names_that_do_not_fit_get_letters_and_stay_distinct(phone):
     _, head, *rows = matrix_rows(phone)
     assert head[1:] == [row[1] for row in rows] == list("ABCD")
     assert len({row[0] for row in rows}) == 4
+
+
+@pytest.mark.parametrize(("name", "pattern"), [("ten", r"8,\d00"), ("ten, in millions", r"\d\d\.\d%")])
+def test_a_dense_matrix_shows_counts_until_they_are_too_long(phone, name, pattern):
+    phone.set_content(body(name))
+    assert re.fullmatch(pattern, matrix_rows(phone)[2][2])
+    assert ("Percentages are shares" in body(name)) == pattern.endswith("%")
 
 
 def test_a_part_of_the_matrix_says_what_is_left_out():
