@@ -17,7 +17,7 @@ from typing import Any
 
 Specification = dict[str, Any]
 
-_WARM_UP: Specification = {"data": {"values": [{}]}, "mark": "rule"}
+_WARM_UP: Specification = {"data": {"values": [{}]}, "mark": "point"}
 _worker: ContextVar[subprocess.Popen[bytes] | None] = ContextVar("worker", default=None)
 
 
@@ -52,6 +52,9 @@ def started_early() -> Iterator[None]:
         finally:
             _worker.reset(token)
             worker.kill()
+            # If the worker died early, closing tries again to send it what is left.
+            with suppress(OSError):
+                worker.communicate()
 
 
 def _convert(specification: Specification) -> str:
