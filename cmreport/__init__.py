@@ -8,7 +8,7 @@ from cmreport.version import __version__
 
 if TYPE_CHECKING:
     from cmreport.api.report import Report
-    from cmreport.api.start import evaluate, from_matrix, from_table, load
+    from cmreport.api.start import build_site, evaluate, from_matrix, from_table, load
 
 __all__ = [
     "CmreportError",
@@ -16,6 +16,7 @@ __all__ = [
     "OutputError",
     "Report",
     "__version__",
+    "build_site",
     "evaluate",
     "from_matrix",
     "from_table",

@@ -104,6 +104,8 @@ class Cell:
     tint: Tint | None = None
     flag: Text | None = None
     order: float | None = None
+    link: str | None = None
+    """The address of another page of the same site."""
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,8 @@ class Axis:
     high: float = 1
     style: Literal["percent", "points", "number", "count", "mirrored"] = "percent"
     """Shares read as percentages or percentage points; mirrored ones as positive on both sides of 0."""
+    names: tuple[Text, ...] = ()
+    """Shown at 0, 1, 2 and so on, in place of numbers."""
 
 
 @dataclass(frozen=True)

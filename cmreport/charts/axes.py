@@ -11,6 +11,7 @@ import altair as alt
 
 from cmreport.card.plots import Axis, Guide
 from cmreport.charts.canvas import DASHES, Canvas, text_width
+from cmreport.charts.labels import fitted, widest
 from cmreport.charts.palette import LIGHT
 from cmreport.text.numbers import Numbers
 from cmreport.text.spans import Text
@@ -79,8 +80,17 @@ def _scale(axis: Axis) -> alt.Scale:
     return alt.Scale(domain=list(_domain(axis)), nice=False, zero=False)
 
 
+def _named_ticks(names: Sequence[Text], room: float) -> list[tuple[float, Text]]:
+    """As many as fit, counting back from the last."""
+    short = fitted(names, min(room / len(names) / 2 + 60, 130), size=TICK_SIZE)
+    step = math.ceil((widest(short, TICK_SIZE) + 8) * len(names) / room)
+    return [(at, short[at][0]) for at in range(len(names) - 1, -1, -step)]
+
+
 def _ticks(axis: Axis, numbers: Numbers, room: float) -> list[tuple[float, Text]]:
     """The finest round steps that are few, and whose labels fit in `room` pixels."""
+    if axis.names:
+        return _named_ticks(axis.names, room)
     low, high = (Decimal(f"{limit:.15g}") for limit in _domain(axis))
     span = high - low or Decimal(1)
     writers: dict[str, Callable[[float], Text]] = {
@@ -94,7 +104,7 @@ def _ticks(axis: Axis, numbers: Numbers, room: float) -> list[tuple[float, Text]
         step = max(step, Decimal(1)) if axis.style == "count" else step
         values = [float(n * step) for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
         ticks = [(value, write(value)) for value in values]
-        widest = max((text_width(str(text), TICK_SIZE) for _, text in ticks), default=0)
-        if span / step <= MOST_STEPS and widest + 8 <= room * float(step / span):
+        longest = max((text_width(str(text), TICK_SIZE) for _, text in ticks), default=0)
+        if span / step <= MOST_STEPS and longest + 8 <= room * float(step / span):
             break
     return ticks

@@ -1,6 +1,11 @@
 """The group of commands, and how a run ends."""
 
+import gc
+import os
+import signal
 import sys
+import traceback
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
@@ -11,10 +16,11 @@ from cmreport.cli.init import init
 from cmreport.cli.render import render
 from cmreport.cli.schema import schema
 from cmreport.cli.send import send
+from cmreport.cli.site import site
 from cmreport.errors import CmreportError
 from cmreport.version import __version__
 
-INTERRUPTED = 130
+FAULT, INTERRUPTED, TERMINATED = 70, 130, 143
 
 
 class Commands(click.Group):
@@ -32,7 +38,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[render, send, demo, init, schema],
+    commands=[render, site, send, demo, init, schema],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="cmreport")
@@ -44,4 +50,26 @@ def cmreport() -> None:
 
 
 def main() -> NoReturn:
-    sys.exit(cmreport(prog_name="cmreport"))
+    """The whole process: most of a small run is imports, so nothing is spent on housekeeping."""
+    gc.set_threshold(500_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # As an exception, so that temporary files are removed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+    code = _exit_code()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(code)
+
+
+def _exit_code() -> int:
+    try:
+        cmreport(prog_name="cmreport")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except MemoryError:
+        tell("Error: There is not enough memory for this input.", error=True)
+    except Exception:
+        # Python would exit with 1, and CI would take our fault for a gate that did not pass.
+        tell(f"{traceback.format_exc()}This is a fault in cmreport, not in your input.", error=True)
+    return FAULT

@@ -16,15 +16,19 @@ from cmreport.formats.templating import environment
 WIDEST_BESIDE_CAPTION = 470
 _CSS_COMMENT_OR_INDENT = re.compile(r"^ *(/\*.*?\*/\n)?", re.MULTILINE)
 
+Svgs = Mapping[str, str]
+
 
 class Chart(NamedTuple):
     svg: Markup
     is_wide: bool
 
 
-def page(card: Card, templates: str | None = None, stylesheet_url: str | None = None) -> str:
-    """With `stylesheet_url`, the page links to `stylesheet()` there instead of holding it."""
-    return _render("html/page.html", card, templates, standalone=True, stylesheet_url=stylesheet_url)
+def page(
+    card: Card, templates: str | None = None, stylesheet_url: str | None = None, svgs: Svgs | None = None
+) -> str:
+    """With `stylesheet_url`, the page links to `stylesheet()` there. `svgs` are charts already drawn."""
+    return _render("html/page.html", card, templates, svgs, standalone=True, stylesheet_url=stylesheet_url)
 
 
 def fragment(card: Card, templates: str | None = None) -> str:
@@ -58,9 +62,9 @@ def context(card: Card, svgs: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
-def _render(name: str, card: Card, templates: str | None, **values: object) -> str:
+def _render(name: str, card: Card, templates: str | None, svgs: Svgs | None = None, **values: object) -> str:
     with environment(templates) as jinja:
-        values |= {"stylesheet": Markup(_stylesheet(jinja)), **context(card, card_svgs(card))}
+        values |= {"stylesheet": Markup(_stylesheet(jinja)), **context(card, svgs or card_svgs(card))}
         return jinja.get_template(name).render(values) + "\n"
 
 

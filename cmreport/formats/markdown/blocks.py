@@ -109,6 +109,7 @@ class Markdown:
 
     def _cell(self, cell: Cell) -> str:
         body = self.text(joined([cell.text, _bold(cell.flag or Text())], " · "))
+        body = f"[{body}]({address(cell.link)})" if cell.link else body
         return f"{body} <br><sub>{self.text(cell.detail)}</sub>" if cell.detail else body
 
     def _bullets(self, items: Iterable[Text]) -> str:
@@ -167,6 +168,7 @@ def _bold(text: Text) -> Text:
 
 def _prose(markdown: str) -> str:
     """As written where that is safe in any engine, and otherwise as the card's own HTML on one line."""
-    if not _MORE_THAN_TEXT_AND_LISTS.search(markdown):
-        return markdown.strip()
+    written = "\n".join(markdown.strip().splitlines())
+    if not _MORE_THAN_TEXT_AND_LISTS.search(written):
+        return written
     return "<div>" + str(prose_html(markdown)).strip().replace("\n", "&#10;") + "</div>"

@@ -1,0 +1,67 @@
+"""The index: each model's latest version, with its key numbers and its gates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cmreport.card.blocks import Card, Checks, KeyNumber, Link, Paragraph, Section
+from cmreport.card.collection.entries import Lineage, Linker, page, test_data
+from cmreport.card.emphasis import key_metrics
+from cmreport.card.explanations import Explainer
+from cmreport.card.narrator import Narrator
+from cmreport.card.sections.gates import gate_checks
+from cmreport.card.sections.notices import warnings
+from cmreport.text.spans import Text, joined, user
+from cmreport.text.wording import Wording
+
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Listing:
+    card: Link
+    byline: tuple[Text, ...]
+    history: Link | None
+    gates: Checks | None
+    warnings: tuple[Text, ...]
+    """Those without which the numbers would mislead."""
+    numbers: tuple[KeyNumber, ...]
+
+
+def listing(lineage: Lineage, wording: Wording, link: Linker) -> Listing:
+    evaluation, say = lineage.latest.evaluation, wording.say
+    narrator, model, versions = Narrator(evaluation, wording), evaluation.model, len(lineage.entries)
+    byline = (
+        say("page.version", version=model.version) if model.version else None,
+        test_data(evaluation, wording),
+        wording.date(model.date) if model.date else None,
+    )
+    return Listing(
+        card=Link(user(lineage.latest.name), link(lineage.latest.folder)),
+        byline=tuple(filter(None, byline)),
+        history=Link(say("site.history.link", count=versions), link(lineage.folder))
+        if versions > 1
+        else None,
+        gates=next(iter(gate_checks(narrator)), None),
+        warnings=tuple(notice.title for notice in warnings(narrator) if notice.serious),
+        numbers=tuple(map(Explainer(narrator).key_number, key_metrics(evaluation))),
+    )
+
+
+def overview(title: Text, listings: Sequence[Listing], cards: int, wording: Wording) -> Card:
+    """What stands above the listings."""
+    say = wording.say
+    gated = [each for each in listings if each.gates]
+    sentences = []
+    for status in ("fail", "inconclusive"):
+        if names := [each.card.text for each in gated if each.gates and each.gates.status == status]:
+            quoted = [say("list.quoted", text=name) for name in names[:MOST_NAMED]]
+            models = wording.series(quoted, len(names))
+            sentences.append(say(f"site.index.{status}", count=len(names), models=models))
+    if gated and not sentences:
+        sentences.append(
+            say("site.index.pass" if len(gated) == len(listings) else "site.index.pass_if_gated")
+        )
+    lead = joined(sentences)
+    blocks = (*([Paragraph(lead, "lead")] if lead else []), Paragraph(say("site.index.note"), "note"))
+    byline = (say("site.models", count=len(listings)), say("site.cards", count=cards))
+    return page(wording, title, byline, lead, [Section("verdict", say("site.index.summary"), blocks)])
