@@ -28,7 +28,7 @@ class Layout(NamedTuple):
     rows: tuple[Row, ...]
     full_names: tuple[tuple[str, Text], ...]
     """By letter, those that had to be shortened."""
-    column_share: int
+    column_share: float
     """Of the table's width, in per cent."""
 
 
@@ -47,7 +47,7 @@ def layout(plot: GridPlot) -> Layout:
         short != names or not all(_fits(name, ROOM_FOR_COLUMNS / classes) for name in names),
         rows,
         tuple((row.letter, name) for row, name in zip(rows, plot.rows, strict=True) if row.name != name),
-        (78 if max(map(width, short)) <= SHORT_ROW_NAME else 66) // classes,
+        round((76 if max(map(width, short)) <= SHORT_ROW_NAME else 66) / classes, 1),
     )
 
 

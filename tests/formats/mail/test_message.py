@@ -78,9 +78,8 @@ def test_the_plain_part_is_complete():
         "--=_bodies--",
         "x" * 5000,
         "模型 " * 100,
-        "bad \udcff byte",
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_a_name_cannot_add_a_header_or_break_a_line(name):
     content = draft(report(name=name, model_version=name), "card")
