@@ -12,8 +12,12 @@ from urllib.parse import quote
 from cmreport.text.spans import Span, Text, isolated
 
 _WORD = r"[^\W_]+"
-_PLAIN_WORDS = re.compile(rf"[-(]?{_WORD}(?:(?:[-–_/'’ …]|[,)%+]? \(?|(?<=\d)[.,](?=\d)){_WORD})*[)%+]?")
-_COMMIT_OR_TICKET = re.compile(r"\b(?:[0-9a-f]{7,}|gh-\d+)\b|(?-i:\b[A-Z]{2,}-\d)", re.IGNORECASE)
+_BETWEEN_WORDS = r"[-–_/'’…]|[,:;)%+]? \(?| [-–/&+] |(?<=\d)[.,](?=\d)"
+_PLAIN_WORDS = re.compile(rf"[-(]?{_WORD}(?:(?:{_BETWEEN_WORDS}){_WORD})*[)%+]?")
+# Commits, tickets, and what a full stop would make into an address.
+_LINKED_UNASKED = re.compile(
+    r"www$|\b(?:[0-9a-f]{7,}|gh-\d+|cve-\d+|ghsa)\b|(?-i:\b[A-Z]{2,}-\d)", re.IGNORECASE
+)
 # Engines disagree on a pipe within code, and some look for HTML before they look for code.
 _KEPT_OUT_OF_CODE = re.compile(r"(\||<(?=[A-Za-z/!?]))")
 _ESCAPES = str.maketrans(
@@ -63,7 +67,7 @@ def _span(span: Span, right_to_left: bool) -> str:
 def _is_plain(text: str) -> bool:
     letters = "".join(char for char in text if not unicodedata.category(char).startswith("M"))
     opens_a_list = _OPENS_A_LIST.match(text)
-    return bool(_PLAIN_WORDS.fullmatch(letters)) and not opens_a_list and not _COMMIT_OR_TICKET.search(text)
+    return bool(_PLAIN_WORDS.fullmatch(letters)) and not opens_a_list and not _LINKED_UNASKED.search(text)
 
 
 def _code_span(text: str) -> str:
