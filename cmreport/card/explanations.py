@@ -8,7 +8,7 @@ from cmreport.card.narrator import Narrator
 from cmreport.card.sketches import sketch
 from cmreport.core.metrics import METRICS, WITHOUT_DIRECTION
 from cmreport.core.results import ClassResult, Estimate
-from cmreport.text.spans import Text, joined
+from cmreport.text.spans import Text, in_formula, joined
 from cmreport.text.wording import Value
 
 MOST_TERMS_SPELT_OUT = 4
@@ -108,7 +108,7 @@ class Explainer:
         return self._say(f"reason.{estimate.reason}.long", **self._counts)
 
     def _formula(self, key: str, values: dict[str, Value]) -> list[Fraction]:
-        terms = str(self._part(key, "formula", values)).split(" = ")
+        terms = in_formula(str(self._part(key, "formula", values))).split(" = ")
         return [Fraction(*term.split(" ÷ ", 1)) for term in terms]
 
     def _averaged_classes(self, key: str) -> list[ClassResult]:

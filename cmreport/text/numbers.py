@@ -54,8 +54,8 @@ class Numbers:
         return number(("+" if value > 0 else "") + str(self.amount(value)))
 
     def probability(self, p: float) -> Text:
-        """A p-value."""
-        return self._text("< 0.001" if p < 0.001 else "= " + _rounded(p, 3, [0.05, 1]))
+        """A p-value with its letter, so that the two keep their order in any language."""
+        return self._text("p < 0.001" if p < 0.001 else "p = " + _rounded(p, 3, [0.05, 1]))
 
     def _text(self, digits: str) -> Text:
         return number(digits.translate(self._symbols))

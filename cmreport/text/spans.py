@@ -18,7 +18,9 @@ END_ISOLATE = "\u2069"
 _JOINERS = "\u200c\u200d"
 _INVISIBLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _NONCHARACTERS = "\ufffe\uffff"
-_RIGHT_TO_LEFT_LETTER = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_RIGHT_TO_LEFT_LETTER = re.compile(_LETTER)
+_RIGHT_TO_LEFT_PHRASE = re.compile(rf"{_LETTER}(?:[\w ]*{_LETTER})?")
 
 
 class Span(NamedTuple):
@@ -49,6 +51,11 @@ def isolated(span: Span, right_to_left: bool) -> str:
 
 def has_right_to_left(text: str) -> bool:
     return not text.isascii() and _RIGHT_TO_LEFT_LETTER.search(text) is not None
+
+
+def in_formula(text: str) -> str:
+    """Each right-to-left phrase isolated, or the two sides of a minus sign would change places."""
+    return _RIGHT_TO_LEFT_PHRASE.sub(rf"{RIGHT_TO_LEFT_ISOLATE}\g<0>{END_ISOLATE}", text)
 
 
 def visible(text: str) -> str:

@@ -5,28 +5,30 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date
 
 from cmreport.errors import InputError, quoted
-from cmreport.text.catalogue import Message, messages
+from cmreport.text.catalogue import Message, messages, placeholders
 from cmreport.text.numbers import Numbers
 from cmreport.text.spans import Span, Text, user
 
 Value = Text | str | float
 """A string is the user's text. A number is a count or an amount, and can choose a plural form."""
 
+_EXACT_FORMS: dict[float, str] = {0: "none", 1: "one", 2: "two"}
 _TOKEN = re.compile(r"(\*\*|\{\w+\})")
 
 
 class Wording:
     def __init__(self, lang: str = "en", own_file: str | None = None, *, weighted: bool = False) -> None:
-        self._messages = messages(lang, own_file)
         try:
             self._locale = Locale.parse(lang.replace("-", "_"))
         except (UnknownLocaleError, ValueError):
             raise InputError(f"--lang {quoted(lang)} is not a language code such as en or pt-BR.") from None
+        self._messages = messages(self._locale.language, own_file)
         self._weighted = weighted
         self.lang = lang.replace("_", "-")
         self.right_to_left = self._locale.text_direction == "rtl"
@@ -50,33 +52,47 @@ class Wording:
 
     def series(self, items: Sequence[Text], total: int = 0) -> Text:
         """“a, b and c”, or “a, b and 7 more” when the items are the first of `total`."""
-        if total > len(items):
-            items = [*items, self.say("list.more", count=total - len(items))]
         text, *rest = items
+        more = max(0, total - len(items))
         for position, item in enumerate(rest, 1):
-            text = self.say("list.last" if position == len(rest) else "list.next", first=text, second=item)
-        return text
+            is_last = position == len(rest) and not more
+            text = self.say("list.last" if is_last else "list.next", first=text, second=item)
+        return self.say("list.more", first=text, count=more) if more else text
 
     def date(self, iso_date: str) -> Text:
         try:
             day = date.fromisoformat(iso_date)
         except ValueError:
             return user(iso_date)
-        return Text([Span(format_date(day, str(self.say("format.date")), self._locale))])
+        pattern = str(self.say("format.date"))
+        try:
+            return Text([Span(format_date(day, pattern, self._locale))])
+        except (ArithmeticError, AttributeError, LookupError, NotImplementedError, TypeError, ValueError):
+            raise InputError(
+                f"--wording: format.date is {quoted(pattern)}, not a date pattern such as 'd MMMM y'."
+            ) from None
 
     def _form(self, message: Message, values: Mapping[str, Value]) -> str:
         while not isinstance(message, str):
-            if self._weighted and "weighted" in message:
-                message = message["weighted"]
-                continue
-            count = values.get(message.get("by", ""))
-            if not isinstance(count, int | float):
-                message = message["other"]
-            elif count == 0 and "none" in message:
-                message = message["none"]
-            else:
-                message = message.get(self._locale.plural_form(count), message["other"])
+            message = message[self._form_name(message, values)]
         return message
+
+    def _form_name(self, forms: Mapping[str, Any], values: Mapping[str, Value]) -> str:
+        if self._weighted and "weighted" in forms:
+            return "weighted"
+        count = values.get(forms.get("by", ""))
+        if not isinstance(count, int | float):
+            return "other"
+        if (exact := _EXACT_FORMS.get(count)) and exact in forms:
+            return exact
+        category = self._locale.plural_form(count)
+        if category not in forms:
+            return "other"
+        # Hebrew counts 0.5 as "one" and Russian 21, but neither is "the only case".
+        spells_out_its_number = category in ("one", "two") and forms["by"] not in placeholders(
+            forms[category]
+        )
+        return "other" if spells_out_its_number else category
 
     def _text(self, value: Value) -> Text:
         if isinstance(value, Text):
