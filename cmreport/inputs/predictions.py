@@ -18,13 +18,15 @@ from cmreport.inputs.counting.scope import refuse_totals, refuse_uncounted
 from cmreport.inputs.counting.score_rows import ScoreRows
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.survey import survey
-from cmreport.inputs.roles import find_roles
+from cmreport.inputs.roles import Roles, find_roles
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings
 
 
-def read_predictions(table: Table, settings: Settings, baseline: Table | None = None) -> Reading:
-    roles = find_roles(table.frame.columns, settings)
+def read_predictions(
+    table: Table, settings: Settings, baseline: Table | None = None, roles: Roles | None = None
+) -> Reading:
+    roles = roles or find_roles(table.frame.columns, settings)
     pairing = pair(table, roles, baseline, settings)
     rows, faults = pairing.rows, (*amount_faults(pairing.rows), *pairing.faults)
     census, models = survey(rows, pairing.models, faults, settings)
