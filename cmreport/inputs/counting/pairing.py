@@ -14,7 +14,7 @@ from cmreport.inputs.counting.amounts import Amounts
 from cmreport.inputs.counting.census import Census
 from cmreport.inputs.counting.classes import Classes
 from cmreport.inputs.counting.numbers import Number, flag
-from cmreport.inputs.counting.rows import BASELINE, Fault, Rows, filled_frame, shown
+from cmreport.inputs.counting.rows import BASELINE, Fault, Rows, shown
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import coded
 from cmreport.inputs.roles import Roles, candidates, find_column, find_roles, matching_column, name_key
@@ -126,7 +126,7 @@ def _with_id(table: Table, wanted: str) -> Frame:
         column = find_column(wanted, table.frame.columns, "--id")
     except InputError as error:
         raise InputError(f"In {table.name}: {error}") from None
-    return filled_frame(table).with_columns(_id_text(table.frame, column).alias(_ID))
+    return table.frame.with_columns(_id_text(table.frame, column).alias(_ID))
 
 
 def _refuse_unmatched(table: Table, baseline: Table, own: Frame, other: Frame) -> None:
@@ -179,7 +179,7 @@ def refuse_uneven(pairing: Pairing, census: Census) -> None:
     """The shorter of two tables side by side is padded, so only missing labels can hide a difference."""
     if pairing.by == "position" and any(each.actual and each.actual.missing.any() for each in census.answers):
         table, baseline = pairing.tables
-        own, other = (int(t.collect(filled_frame(t).select(n=nw.len()))["n"][0]) for t in pairing.tables)
+        own, other = (int(t.collect(t.frame.select(n=nw.len()))["n"][0]) for t in pairing.tables)
         if own != other:
             raise InputError(
                 f"{table.name} has {own:,} rows and the baseline, {baseline.name}, has {other:,}, so they "

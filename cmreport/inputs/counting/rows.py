@@ -47,11 +47,6 @@ def shown(column: str) -> str:
     return f"the baseline's {name}" if column.startswith(BASELINE) else name
 
 
-def filled_frame(table: Table) -> Frame:
-    filled = table.filled()
-    return table.frame if filled is None else table.frame.filter(filled)
-
-
 @dataclass(frozen=True)
 class Rows:
     table: Table
@@ -62,7 +57,7 @@ class Rows:
 
     @cached_property
     def frame(self) -> Frame:
-        return self._through_steps(filled_frame(self.table))
+        return self._through_steps(self.table.frame)
 
     def _through_steps(self, frame: Frame) -> Frame:
         for step in self.steps:
