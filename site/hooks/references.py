@@ -136,7 +136,7 @@ def _kind(kind: types.Type) -> str:
 
 def api() -> Lines:
     public = {name: getattr(cmreport, name) for name in cmreport.__all__}
-    yield "## Making a report\n"
+    yield "## Functions\n"
     for name, function in public.items():
         if inspect.isfunction(function):
             yield from _member("cmreport", name, function)

@@ -4,27 +4,37 @@ import io
 import shutil
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 
 from cmreport.examples import example
 
 PICTURE = Path(__file__).parents[2] / "site" / "assets" / "card.png"
-WIDTH = 900
-MARGIN = 24
+WIDTH, MARGIN, RULE = 880, 28, 2
+GREY = "#dfe3e8"
+
+
+def strips_of(page):
+    """The card's opening, and as much again from its confusion matrix on."""
+    title, tiles, matrix = (
+        page.locator(part).bounding_box() for part in (".cmr-kicker", ".cmr-of-key-numbers", ".cmr-of-matrix")
+    )
+    height = tiles["y"] + tiles["height"] - title["y"] + 2 * MARGIN
+    for start in (title, matrix):
+        clip = {"x": 0, "y": start["y"] - MARGIN, "width": WIDTH, "height": height}
+        yield Image.open(io.BytesIO(page.screenshot(clip=clip, full_page=True)))
 
 
 def main():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": WIDTH, "height": 2000}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": WIDTH, "height": 1000})
         page.set_content(example().to_html())
-        first, last = (page.locator(part).bounding_box() for part in (".cmr-kicker", ".cmr-of-key-numbers"))
-        top, bottom = first["y"] - MARGIN, last["y"] + last["height"] + MARGIN
-        picture = page.screenshot(clip={"x": 0, "y": top, "width": WIDTH, "height": bottom - top})
-    Image.open(io.BytesIO(picture)).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
-        PICTURE, optimize=True
-    )
+        left, right = strips_of(page)
+    both = Image.new("RGB", (2 * WIDTH + RULE, left.height), GREY)
+    both.paste(left, (0, 0))
+    both.paste(right, (WIDTH + RULE, 0))
+    ImageOps.expand(both, RULE, GREY).quantize(256, Image.Quantize.MAXCOVERAGE).save(PICTURE, optimize=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 """
 
 import doctest
+import inspect
 import os
 import subprocess
 import sysconfig
@@ -13,7 +14,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from cmreport.api import report, start
+import cmreport
 from cmreport.config import options, read_config
 from tests.manual.pages import PAGES, blocks_of, name_of
 
@@ -66,6 +67,7 @@ def test_a_reader_can_follow_the_page(page, tmp_path, monkeypatch):
 
 
 def test_the_examples_in_docstrings_hold():
-    outcomes = [doctest.testmod(module) for module in (start, report)]
+    modules = {inspect.getmodule(getattr(cmreport, name)) for name in cmreport.__all__} - {None}
+    outcomes = [doctest.testmod(module) for module in modules]
     assert sum(outcome.attempted for outcome in outcomes) > 0
     assert not any(outcome.failed for outcome in outcomes)
