@@ -30,7 +30,7 @@ def conclude(report: Report, given: Given, done: Sequence[str], *, is_example: b
 
 
 def _tell_github(report: Report) -> None:
-    for line in ci.annotations(
+    for line in ci.gate_annotations(
         report.documents.summary, allow_inconclusive=report.results.allow_inconclusive
     ):
         print_line(line)

@@ -31,7 +31,8 @@ def summary(card: Card, evaluation: Evaluation, width: int | None = None) -> str
     wanted = [name for name in HOW_IT_WAS_READ if name != "positive" or evaluation.positive is not None]
     read = clipped(tuple(facts(Narrator(evaluation, card.wording), wanted)), LONGEST_NAME)
     groups = [
-        chain(lines.heading(), *map(lines.block, leads)),
+        lines.heading(),
+        chain(*map(lines.block, leads)),
         lines.block(by_key["key-numbers"][0]),
         chain(*map(lines.block, gates)),
         chain(*map(lines.block, notices)),
@@ -48,7 +49,8 @@ class _Lines:
 
     def heading(self) -> list[str]:
         title, byline = self._plain(self._card.title), self._plain(joined(self._card.byline, " · "))
-        return wrapped(f"{click.style(title, bold=True)}  {click.style(byline, dim=True)}", self._width)
+        styled = click.style(title, bold=True), click.style(byline, dim=True)
+        return [line for text in styled for line in wrapped(text, self._width)]
 
     def block(self, block: Block) -> Iterator[str]:
         match block:

@@ -64,7 +64,7 @@ def append_step_summary(path: Path, markdown: str) -> None:
         raise OutputError(f"Cannot write the GitHub step summary: {error.strerror}.") from None
 
 
-def annotations(card: Card, *, allow_inconclusive: bool) -> list[str]:
+def gate_annotations(card: Card, *, allow_inconclusive: bool) -> list[str]:
     """A GitHub workflow command for each gate that did not pass, failures first."""
     from cmreport.formats.checks import checks_of, worst_first
 

@@ -50,20 +50,22 @@ def test_the_run_is_a_commit_and_a_link_without_secrets(monkeypatch, environment
 
 @pytest.mark.parametrize(("allowed", "level"), [(False, "error"), (True, "warning")])
 def test_unpassed_gates_are_annotated_with_failures_first(allowed, level):
-    failed, unsettled = ci.annotations(cards.three_verdicts(name="Net").summary, allow_inconclusive=allowed)
+    failed, unsettled = ci.gate_annotations(
+        cards.three_verdicts(name="Net").summary, allow_inconclusive=allowed
+    )
     assert failed.startswith("::error title=Failed%3A recall>=0.5::Net: Recall is 0")
     assert unsettled.startswith(f"::{level} title=Inconclusive%3A precision>=0.5::")
 
 
 def test_there_are_no_more_annotations_than_github_shows():
     rules = tuple(f"recall>=0.99{digits}" for digits in range(30))
-    assert len(ci.annotations(cards.covid(require=rules).summary, allow_inconclusive=False)) == 10
-    assert ci.annotations(cards.covid().summary, allow_inconclusive=False) == []
+    assert len(ci.gate_annotations(cards.covid(require=rules).summary, allow_inconclusive=False)) == 10
+    assert ci.gate_annotations(cards.covid().summary, allow_inconclusive=False) == []
 
 
 @pytest.mark.parametrize("label", ["a\n::error::b", "a,file=b::c", "%0A::stop-commands::x", "##[error]a"])
 def test_a_label_cannot_add_a_command_or_a_property(label):
-    (line,) = ci.annotations(cards.named_everywhere(label).summary, allow_inconclusive=False)
+    (line,) = ci.gate_annotations(cards.named_everywhere(label).summary, allow_inconclusive=False)
     found = re.fullmatch(r"::error title=([^:,\r\n]*)::([^\r\n]*)", line)
     assert found
     assert "##[" not in line
@@ -72,7 +74,7 @@ def test_a_label_cannot_add_a_command_or_a_property(label):
 
 def test_a_long_name_leaves_room_for_the_finding():
     made = cards.covid(name="n" * 9000, require=("recall>=1",))
-    (line,) = ci.annotations(made.summary, allow_inconclusive=False)
+    (line,) = ci.gate_annotations(made.summary, allow_inconclusive=False)
     assert len(line) < 4096
     assert "Recall is 97.9" in line
 
