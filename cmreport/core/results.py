@@ -6,7 +6,7 @@ sampling weights is the same thing.
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from cmreport.settings import About, Priority
 
@@ -276,7 +276,7 @@ class Gate(Record, frozen=True):
     estimate: Estimate
     """The metric, or for `max_drop` its difference from the baseline."""
     part: Literal["value", "low", "high"] = "value"
-    label: str | None = None
+    label: str | None = field(default=None, name="subject")
     """The class, or with `column` the group, that `estimate` is of."""
     column: str | None = None
     checked: int = 1
