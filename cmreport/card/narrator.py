@@ -15,7 +15,7 @@ from cmreport.core.results import (
     NoticeCode,
 )
 from cmreport.text.shorten import shortened
-from cmreport.text.spans import Text, joined, user, visible
+from cmreport.text.spans import Text, user, visible
 from cmreport.text.wording import Wording
 
 LONGEST_NAME = 120
@@ -82,7 +82,8 @@ class Narrator:
         return self.wording.series([self.say("list.quoted", text=name) for name in names], len(columns))
 
     def model_name(self, name: str | None, version: str | None = None) -> Text:
-        return joined(user(part) for part in (name, version) if part)
+        # One span, so that the version stays after the name in either direction.
+        return user(" ".join(filter(None, (name, version)))) if name or version else Text()
 
     def notice(self, code: NoticeCode) -> Notice | None:
         return next((notice for notice in self.evaluation.notices if notice.code == code), None)

@@ -78,8 +78,12 @@ def _canvas(plot: LinePlot | HistogramPlot, keys: Sequence[tuple[Text, Row]], wo
     samples = []
     for name, (_, stroke), (x, line) in zip(names, keys, places, strict=True):
         y = 9 - top + line * LINE_HEIGHT
-        samples.append({"px": round(x + SAMPLE / 2, 1), "py": y, **stroke})
-        canvas.label(name, x + SAMPLE + 5, y)
+        sample_x, name_x = x + SAMPLE / 2, x + SAMPLE + 5
+        if wording.right_to_left:
+            # A reader pairs each name with the sample that comes before it.
+            sample_x, name_x = width - sample_x, width - name_x
+        samples.append({"px": round(sample_x, 1), "py": y, **stroke})
+        canvas.label(name, name_x, y, align="right" if wording.right_to_left else "left")
     if samples:
         sample = alt.MarkDef(
             "point",

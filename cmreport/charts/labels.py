@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cmreport.charts.canvas import FONT_SIZE, text_width
 from cmreport.text.shorten import shortened
-from cmreport.text.spans import Span, Text
+from cmreport.text.spans import Span, Text, directed_as
 
 _BREAK = re.compile(r"(?<=[ _/-])")
 
@@ -21,7 +21,7 @@ def fitted(
         for text, cut in zip(whole, short, strict=True)
     )
     return [
-        [label] if parts == [text] else [Text([Span(part, "user")]) for part in parts]
+        [label] if parts == [text] else [Text([Span(directed_as(text, part), "user")]) for part in parts]
         for label, text, parts in zip(labels, whole, wrapped, strict=True)
     ]
 

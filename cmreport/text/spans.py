@@ -14,11 +14,13 @@ FIRST_STRONG_ISOLATE = "\u2068"
 LEFT_TO_RIGHT_ISOLATE = "\u2066"
 RIGHT_TO_LEFT_ISOLATE = "\u2067"
 END_ISOLATE = "\u2069"
+LEFT_TO_RIGHT_MARK = "\u200e"
+RIGHT_TO_LEFT_MARK = "\u200f"
 # Joiners shape Persian words and emoji; every other invisible character is spelt out.
 _JOINERS = "\u200c\u200d"
 _INVISIBLE_CATEGORIES = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 _NONCHARACTERS = "\ufffe\uffff"
-_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_LETTER = "[\u200f\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 _RIGHT_TO_LEFT_LETTER = re.compile(_LETTER)
 _RIGHT_TO_LEFT_PHRASE = re.compile(rf"{_LETTER}(?:[\w ]*{_LETTER})?")
 
@@ -51,6 +53,23 @@ def isolated(span: Span, right_to_left: bool) -> str:
 
 def has_right_to_left(text: str) -> bool:
     return not text.isascii() and _RIGHT_TO_LEFT_LETTER.search(text) is not None
+
+
+def first_letter(text: str) -> str:
+    """The first character that has a direction of its own, if any does."""
+    return next((char for char in text if unicodedata.bidirectional(char) in ("L", "R", "AL")), "")
+
+
+def reads_right_to_left(text: str) -> bool:
+    """As a browser decides for an isolated text."""
+    return has_right_to_left(text) and unicodedata.bidirectional(first_letter(text) or "a") != "L"
+
+
+def directed_as(whole: str, part: str) -> str:
+    """One line of a longer text, marked where it would not run the way that the whole does."""
+    if not has_right_to_left(whole) or reads_right_to_left(part) == reads_right_to_left(whole):
+        return part
+    return (RIGHT_TO_LEFT_MARK if reads_right_to_left(whole) else LEFT_TO_RIGHT_MARK) + part
 
 
 def in_formula(text: str) -> str:

@@ -18,7 +18,6 @@ from cmreport.formats.mail.addresses import Parties
 from cmreport.formats.mail.body import html_body, plain_body
 from cmreport.formats.mail.text import header_text
 from cmreport.text.shorten import shortened
-from cmreport.text.spans import joined, user
 
 LONGEST_NAME_IN_SUBJECT, LONGEST_VERSION_IN_SUBJECT, LONGEST_FILE_STEM = 60, 24, 40
 # Headers are set ready-made and never refolded. Python's own folding decodes `=?...?=` in a name,
@@ -76,11 +75,9 @@ def as_sent(message: EmailMessage, sender: Address) -> bytes:
 
 
 def _subject(summary: Card, version: str | None) -> str:
-    name = str(summary.title)
-    short_name = shortened([name], LONGEST_NAME_IN_SUBJECT)[0]
-    model = [summary.title if short_name == name else user(short_name)]
-    model += map(user, shortened([version] if version else [], LONGEST_VERSION_IN_SUBJECT))
-    subject = summary.wording.say("mail.subject", model=joined(model), verdict=summary.headline)
+    short_name = shortened([str(summary.title)], LONGEST_NAME_IN_SUBJECT)[0]
+    model = " ".join([short_name, *shortened([version] if version else [], LONGEST_VERSION_IN_SUBJECT)])
+    subject = summary.wording.say("mail.subject", model=model, verdict=summary.headline)
     return header_text(subject, summary.wording.right_to_left)
 
 

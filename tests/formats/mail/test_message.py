@@ -107,4 +107,4 @@ def test_names_survive_and_never_become_recipients(parts):
 
 def test_a_right_to_left_name_keeps_to_its_place_in_the_subject():
     subject = parsed(draft(report(name="בדיקה", model_version="2")))["Subject"]
-    assert subject.startswith("\u200eבדיקה\u200e 2: ")
+    assert subject.startswith("\u200eבדיקה 2\u200e: ")
