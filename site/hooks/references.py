@@ -61,7 +61,7 @@ def _metric(metric: Metric) -> Lines:
     # The catalogue writes a fraction as "above ÷ below", and then again with the counts filled in.
     sides = said("formula").split(" = ")[0].split(" ÷ ", 1)
     formula = " ÷ ".join(f"({side})" if len(sides) > 1 and _has_terms(side) else side for side in sides)
-    highest = "no limit" if math.isinf(metric.highest) else f"{metric.highest:g}"
+    highest = "∞" if math.isinf(metric.highest) else f"{metric.highest:g}"
     better = (
         "Neither end" if metric.key in WITHOUT_DIRECTION else "Higher" if metric.higher_is_better else "Lower"
     )
@@ -123,7 +123,7 @@ def options() -> Lines:
 
 def _kind(kind: types.Type) -> str:
     if isinstance(kind, types.LiteralType):
-        return " or ".join(f'`"{value}"`' for value in kind.values)
+        return "one of " + ", ".join(f'`"{value}"`' for value in kind.values)
     limits = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
     # Huge limits only keep out infinity.
     stated = [
