@@ -3,7 +3,7 @@
 import csv
 import os
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -17,7 +17,7 @@ from cmreport.errors import InputError, listed, quoted, suggestion
 from cmreport.settings import About, Settings, Topic
 
 FILE_NAME = "cmreport.toml"
-PATHS = ("baseline", "templates", "wording", "output")
+PATHS = ("baseline", "templates", "wording", "output", "huggingface")
 # `from` is the natural word, but not a Python name.
 SPELLINGS = {"from": "sender"}
 COSTS = {"cost_fn", "cost_fp"}
@@ -26,6 +26,20 @@ RIVALS = (
     {"baseline", "baseline_column"},
     {"ignore_case", "match_case"},
     {*COSTS, "target_recall", "target_precision"},
+)
+MISPLACED = " Options go above the first [table]."
+LIKELY_LABELS = (
+    "positive",
+    "missing",
+    "baseline",
+    "name",
+    "date",
+    "id",
+    "link",
+    "to",
+    "by",
+    "count",
+    "weight",
 )
 
 Options = dict[str, Any]
@@ -129,8 +143,17 @@ def _nearest(name: str) -> str:
 def _checked_value(option: Option, value: object, place: str, key: str) -> Any:
     if option.name == "about" and isinstance(value, Mapping):
         _check_about(value, place)
+        if place:
+            _check_no_options_in(value.get("details"), "about.details", place)
+    if option.name == "class_names" and place:
+        _check_no_options_in(value, "class_names", place, spared=LIKELY_LABELS)
     try:
-        settings = msgspec.convert({option.name: _as_meant(option, value)}, Settings)
+        meant = _as_meant(option, value)
+        settings = msgspec.convert(
+            {option.name: meant if option.name in PATHS else _decoded(meant)}, Settings
+        )
+    except UnicodeError:
+        raise InputError(f"{place}{key if place else option.flag} is not valid text in UTF-8.") from None
     except msgspec.ValidationError as error:
         problem = str(error).removesuffix(f" - at `$.{option.name}`").replace(" | null", "").replace("`", "")
         if isinstance(option.kind, inspect.LiteralType):
@@ -144,12 +167,16 @@ def _checked_value(option: Option, value: object, place: str, key: str) -> Any:
 def _check_about(table: Mapping[str, object], place: str) -> None:
     for key in table:
         if key not in About.__struct_fields__:
-            hint = (
-                " Options go above the first [table]."
-                if key in options()
-                else suggestion(key, About.__struct_fields__)
-            )
+            hint = MISPLACED if key in options() else suggestion(key, About.__struct_fields__)
             raise InputError(f"{place}[about] has no key {quoted(key)}.{hint}")
+
+
+def _check_no_options_in(table: object, name: str, place: str, *, spared: Collection[str] = ()) -> None:
+    """A line added at the end of the file falls into its last table, where a gate would be lost."""
+    for key in table if isinstance(table, Mapping) else ():
+        if str(key).replace("-", "_") in options().keys() - spared:
+            hint = " To show it as a detail, give it a capital letter." if name == "about.details" else ""
+            raise InputError(f"{place}{quoted(key)} stands under [{name}].{MISPLACED}{hint}")
 
 
 def _as_meant(option: Option, value: Any) -> object:
@@ -193,3 +220,12 @@ def _as_text(value: object) -> object:
     if isinstance(value, msgspec.Struct):
         return value
     return str(value)
+
+
+def _decoded(value: object) -> object:
+    """In an ASCII locale, Python hands over a flag's other characters as escaped bytes."""
+    if isinstance(value, dict):
+        return {_decoded(key): _decoded(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_decoded, value))
+    return value.encode(errors="surrogateescape").decode() if isinstance(value, str) else value

@@ -42,6 +42,15 @@ def format_of(path: Path) -> str:
     return FORMATS[path.suffix.lower()]
 
 
+def output_paths(settings: Settings) -> list[Path]:
+    """Those asked for, or the default card if nothing at all was."""
+    return [Path(path) for path in settings.output or ([] if settings.huggingface else [DEFAULT_OUTPUT])]
+
+
+def all_written(paths: Iterable[Path], settings: Settings) -> list[Path]:
+    return [*paths, *([Path(settings.huggingface)] if settings.huggingface else [])]
+
+
 def needs_charts(paths: Iterable[Path], settings: Settings) -> bool:
     formats = set(map(format_of, paths))
     return "html" in formats or ("mail" in formats and not settings.no_attachment)
@@ -55,7 +64,11 @@ def check_outputs(paths: Sequence[Path], settings: Settings, inputs: Iterable[Pa
     pages = [path for path in paths if format_of(path) == "html"]
     stylesheets = [_stylesheet_path(path) for path in pages if settings.separate_css]
     own_files = [Path(path) for path in (settings.baseline, settings.wording, settings.templates) if path]
-    check_not_inputs([*paths, *stylesheets], [*inputs, *own_files])
+    if settings.huggingface and Path(settings.huggingface).resolve() in [path.resolve() for path in paths]:
+        raise InputError(
+            f"-o would replace {settings.huggingface}, which --huggingface updates. Drop that -o."
+        )
+    check_not_inputs([*all_written(paths, settings), *stylesheets], [*inputs, *own_files])
 
 
 def _stylesheet_path(page: Path) -> Path:
@@ -89,6 +102,8 @@ class Documents:
             else:
                 content: str | bytes = getattr(self, name)()
                 files[path] = content.encode() if isinstance(content, str) else content
+        if readme := self.settings.huggingface:
+            files[Path(readme)] = self._huggingface(Path(readme)).encode()
         return files
 
     def html(self) -> str:
@@ -146,6 +161,15 @@ class Documents:
         from cmreport.core.storage import encode
 
         return encode(self.results)
+
+    def _huggingface(self, path: Path) -> str:
+        from cmreport.formats.huggingface import readme
+
+        card = self.card
+        try:
+            return readme(card, self.results, path.read_bytes().decode("utf-8-sig") if path.is_file() else "")
+        except (InputError, OSError, UnicodeError) as error:
+            raise InputError(f"Cannot add the results to {path}. {error}") from None
 
     def _page_and_stylesheet(self, path: Path) -> dict[Path, bytes]:
         from cmreport.formats.html import page, stylesheet

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -52,12 +53,23 @@ def of_arrays(
 ) -> Report:
     from cmreport.inputs.read import read_arrays
 
-    if isinstance(others["groups"], Mapping) and not settings.by:
+    if not settings.by:
         # Otherwise a gate's `by` would choose its own grouping, and drop the rest.
-        settings = replace(settings, by=tuple(map(str, others["groups"])))
-    return _report(
-        lambda settings: read_arrays(actual, predicted, settings, **others), settings, baseline, []
-    )
+        groups = others["groups"]
+        names = (
+            groups
+            if isinstance(groups, Mapping)
+            else getattr(groups, "column_names", getattr(groups, "columns", ()))
+        )
+        settings = replace(settings, by=tuple(map(str, names)))
+
+    def read(settings: Settings) -> Reading:
+        reading = read_arrays(actual, predicted, settings, **others)
+        # Arrays have no column names to report.
+        source = replace(reading.source, actual=None, predicted=None, scores=(), count=None, weight=None)
+        return dataclasses.replace(reading, source=source)
+
+    return _report(read, settings, baseline, [])
 
 
 def of_matrix(values: Any, settings: Settings, baseline: Any = None) -> Report:
@@ -86,6 +98,11 @@ def _report(read: Reader, settings: Settings, baseline: Any, paths: list[Path]) 
 def _finished(
     evaluation: Evaluation, settings: Settings, baseline: Any, paths: list[Path], *, compare: bool
 ) -> Report:
+    if settings.lang or settings.wording:
+        from cmreport.text.wording import Wording
+
+        # Refuse a bad language now, before any output is written.
+        Wording(settings.lang or "en", settings.wording)
     baseline = settings.baseline if baseline is None else baseline
     if compare and baseline is not None:
         comparison = compare_unpaired(evaluation, _baseline_evaluation(baseline, settings, evaluation))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
 
-from cmreport.api.outputs import DEFAULT_OUTPUT, Documents, check_outputs
+from cmreport.api.outputs import Documents, check_outputs, output_paths
 from cmreport.config import checked, options
 from cmreport.core.results import Comparison, Estimate, Evaluation, Gate
 from cmreport.errors import InputError, listed, quoted, suggestion
@@ -93,7 +93,7 @@ class Report:
         Either every file is written whole, or none is touched. Output and mail options may be given here.
         """
         documents = self._with(options)
-        targets = [Path(path) for path in paths or documents.settings.output or [DEFAULT_OUTPUT]]
+        targets = [Path(path) for path in paths] or output_paths(documents.settings)
         check_outputs(targets, documents.settings, self._inputs)
         write_all(documents.files(targets))
 
@@ -104,7 +104,7 @@ class Report:
         """
         from cmreport.api.sending import send
 
-        if "output" in options:
+        if options.keys() & {"output", "huggingface"}:
             raise InputError("send() writes no files. Call save() for those.")
         return send(self._with(options))
 

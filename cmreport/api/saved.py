@@ -12,6 +12,7 @@ from cmreport.settings import About, Settings
 
 _ROW_TOPICS = ("columns", "reading", "groups")
 _ROW_OPTIONS = ("id", "baseline_column")
+_OF_THESE_RESULTS = ("positive", "labels", "by", "min_group", *_ROW_OPTIONS)
 
 
 def read_results(path: str | os.PathLike[str]) -> Evaluation:
@@ -25,9 +26,10 @@ def read_results(path: str | os.PathLike[str]) -> Evaluation:
 
 def settings_for_saved(evaluation: Evaluation, given: Given, path: str | os.PathLike[str]) -> Settings:
     """Flags win, then a config file that was named, then the results, then a config file that was found."""
-    has_baseline = "baseline" in given.flags
+    stored = _as_stored(evaluation)
     for name, value in given.flags.items():
-        if _needs_rows(name) and not has_baseline and value != _as_stored(evaluation).get(name):
+        is_for_baseline = "baseline" in given.flags and name not in _OF_THESE_RESULTS
+        if _needs_rows(name) and not is_for_baseline and value != stored.get(name):
             raise InputError(
                 f"{options()[name].flag} changes how rows are read, and {path} holds saved results, "
                 "which have no rows. Give the predictions instead, or leave it out."

@@ -7,7 +7,7 @@ from cmreport.card.emphasis import key_metrics
 from cmreport.card.narrator import Narrator
 from cmreport.card.sections.about import about
 from cmreport.card.sections.advice import advice
-from cmreport.card.sections.change import change
+from cmreport.card.sections.change import change, verdict_key
 from cmreport.card.sections.classes import classes
 from cmreport.card.sections.gates import gate_checks
 from cmreport.card.sections.groups import groups
@@ -75,6 +75,6 @@ def _findings(narrator: Narrator) -> list[Text]:
     value = narrator.value(lead, evaluation.metrics[lead].value)
     return [
         say("page.headline.guessing") if narrator.notice("no_better_than_guessing") else Text(),
-        say(f"page.headline.{evaluation.comparison.verdict}") if evaluation.comparison else Text(),
+        say(f"page.headline.{verdict_key(evaluation.comparison)}") if evaluation.comparison else Text(),
         say("page.headline.metric", metric=narrator.metric_name(lead), value=value),
     ]

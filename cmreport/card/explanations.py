@@ -46,8 +46,12 @@ class Explainer:
         values = {**self._counts, **self._average(key), "value": value}
         if estimate.value is None:
             answer = self._reason(estimate)
+        elif (undefined := self._undefined_in_average(key)) and not values.get("spread"):
+            answer = joined(
+                [self._say("explain.where_defined", **values) if "lowest" in values else Text(), undefined]
+            )
         else:
-            answer = joined([self._part(key, "answer", values), self._undefined_in_average(key)])
+            answer = joined([self._part(key, "answer", values), undefined])
         return Explanation(
             number=self.key_number(key),
             also_called=self._part(key, "also", values),
@@ -135,10 +139,21 @@ class Explainer:
         return {
             "classes": len(classes),
             "terms": joined(terms, " + ") if len(terms) <= MOST_TERMS_SPELT_OUT else summed,
-            "lowest": narrator.numbers.percent(min(scores)),
-            "highest": narrator.numbers.percent(max(scores)),
-            "lowest_label": narrator.name(classes[scores.index(min(scores))].label),
-            "spread": len(set(scores)) - 1,
+            **self._spread(classes, AVERAGED[key]),
+        }
+
+    def _spread(self, classes: list[ClassResult], key: str) -> dict[str, Value]:
+        defined = {
+            result.label: value for result in classes if (value := result.metrics[key].value) is not None
+        }
+        if not defined:
+            return {}
+        lowest = min(defined, key=defined.__getitem__)
+        return {
+            "lowest": self._narrator.numbers.percent(defined[lowest]),
+            "highest": self._narrator.numbers.percent(max(defined.values())),
+            "lowest_label": self._narrator.name(lowest),
+            "spread": len(set(defined.values())) - 1,
         }
 
     def _undefined_in_average(self, key: str) -> Text:

@@ -10,7 +10,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
@@ -21,22 +21,28 @@ _WARM_UP: Specification = {"data": {"values": [{}]}, "mark": "point"}
 _worker: ContextVar[subprocess.Popen[bytes] | None] = ContextVar("worker", default=None)
 
 
-def to_svg(specifications: Iterable[Specification]) -> list[str]:
-    worker = _worker.get()
-    if worker is None or worker.stdin is None or worker.stdout is None:
-        return [_convert(specification) for specification in specifications]
-    sent = []
-    with suppress(OSError):
-        for specification in specifications:
-            sent.append(specification)
-            worker.stdin.write(json.dumps(specification).encode() + b"\n")
+def converting(specifications: Iterable[Specification]) -> Callable[[], list[str]]:
+    """Hand over the charts, and return a function that waits for their SVG. Call it before the next."""
+    worker, sent = _worker.get(), []
+    for specification in specifications:
+        sent.append(specification)
+        _send(worker, json.dumps(specification) if worker else "")
+    _send(worker, "")
+
+    def drawn() -> list[str]:
+        answer = worker and worker.stdout and worker.stdout.readline()
+        # If the worker died, converting here either works or shows why.
+        svgs: list[str] = json.loads(answer) if answer else list(map(_convert, sent))
+        return svgs
+
+    return drawn
+
+
+def _send(worker: subprocess.Popen[bytes] | None, line: str) -> None:
+    if worker and worker.stdin:
+        with suppress(OSError):
+            worker.stdin.write(f"{line}\n".encode())
             worker.stdin.flush()
-        worker.stdin.write(b"\n")
-        worker.stdin.flush()
-    answer = worker.stdout.readline()
-    # If the worker died, converting here either works or shows why.
-    svgs: list[str] = json.loads(answer) if answer else [_convert(x) for x in (*sent, *specifications)]
-    return svgs
 
 
 @contextmanager

@@ -1,9 +1,10 @@
 """A card's charts as small, static SVG."""
 
 import re
+from collections.abc import Callable
 
 from cmreport.card.blocks import Card
-from cmreport.charts.engine import Specification, to_svg
+from cmreport.charts.engine import Specification, converting
 from cmreport.charts.palette import FONT
 
 _UNSEEN = re.compile(r'<path class="(?:back|fore)ground"[^>]*/>')
@@ -17,11 +18,16 @@ _LONG_DECIMAL = re.compile(r"(\.\d\d)\d+(?![\de])")
 
 def card_svgs(card: Card) -> dict[str, str]:
     """Each figure's chart, by the figure's key."""
+    return drawing(card)()
+
+
+def drawing(card: Card) -> Callable[[], dict[str, str]]:
+    """Start on `card_svgs`, and return a function that waits for them."""
     from cmreport.charts.draw import specification
 
     figures = card.figures()
-    drawn = to_svg(_unmeasured(specification(figure.plot, card.wording)) for figure in figures.values())
-    return dict(zip(figures, map(_tidy, drawn), strict=True))
+    drawn = converting(_unmeasured(specification(figure.plot, card.wording)) for figure in figures.values())
+    return lambda: dict(zip(figures, map(_tidy, drawn()), strict=True))
 
 
 def svg_width(svg: str) -> float:

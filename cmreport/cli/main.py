@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import traceback
-from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
@@ -56,10 +55,8 @@ def main() -> NoReturn:
     # As an exception, so that temporary files are removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     code = _exit_code()
-    for stream in filter(None, (sys.stdout, sys.stderr)):
-        with suppress(OSError):
-            stream.flush()
-    os._exit(code)
+    gc.freeze()
+    sys.exit(code)
 
 
 def _exit_code() -> int:

@@ -10,13 +10,13 @@ from markupsafe import Markup
 
 from cmreport.card.blocks import Card, SliderStop
 from cmreport.charts.palette import LIGHT, PALETTE, TINTS_UNDER_LIGHT_TEXT
-from cmreport.charts.svg import card_svgs, svg_width
+from cmreport.charts.svg import drawing, svg_width
 from cmreport.formats.templating import environment
 
 WIDEST_BESIDE_CAPTION = 470
 _CSS_COMMENT_OR_INDENT = re.compile(r"^ *(/\*.*?\*/\n)?", re.MULTILINE)
 
-Svgs = Mapping[str, str]
+Svgs = dict[str, str]
 
 
 class Chart(NamedTuple):
@@ -64,8 +64,11 @@ def context(card: Card, svgs: Mapping[str, str]) -> dict[str, Any]:
 
 def _render(name: str, card: Card, templates: str | None, svgs: Svgs | None = None, **values: object) -> str:
     with environment(templates) as jinja:
-        values |= {"stylesheet": Markup(_stylesheet(jinja)), **context(card, svgs or card_svgs(card))}
-        return jinja.get_template(name).render(values) + "\n"
+        drawn = svgs.copy if svgs else drawing(card)
+        # Compiling the templates fills the wait for the charts.
+        template, *_ = map(jinja.get_template, (name, "html/card.html", "html/blocks.html"))
+        values |= {"stylesheet": Markup(_stylesheet(jinja))}
+        return template.render(values | context(card, drawn())) + "\n"
 
 
 def _stylesheet(jinja: Environment) -> str:

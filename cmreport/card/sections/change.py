@@ -27,6 +27,8 @@ def change(narrator: Narrator) -> Section | None:
         blocks += _moved_cells(narrator, comparison)
         blocks += _shifts(narrator, comparison, "classes", comparison.classes)
         blocks += _shifts(narrator, comparison, "groups", comparison.groups)
+        if any(map(_looks_clear_alone, (*comparison.classes, *comparison.groups))):
+            blocks.append(Paragraph(say("change.many_checked"), "note"))
     return Section("change", say("change.title"), tuple(blocks))
 
 
@@ -42,13 +44,22 @@ def change_in_a_sentence(narrator: Narrator) -> Text:
         for other in key_metrics(narrator.evaluation)
         if comparison.changes.get(other) in {"better", "worse"} - {verdict}
     ]
-    sentences = [_moved(narrator, comparison, f"verdict.change.{verdict if known else 'undefined'}", key)]
+    level = verdict == "too_close" and known and comparison.differences[key].value == 0
+    finding = "level" if level else verdict_key(comparison) if known else "undefined"
+    sentences = [_moved(narrator, comparison, f"verdict.change.{finding}", key)]
     for direction in ("worse", "better"):
         first = [other for other in against if comparison.changes[other] == direction][:1]
         sentences += [
             _moved(narrator, comparison, f"verdict.change.yet_{direction}", other) for other in first
         ]
     return joined(sentences)
+
+
+def verdict_key(comparison: Comparison) -> str:
+    """Without pairing, equal totals do not show that each case got the same answer."""
+    return (
+        "same_totals" if comparison.verdict == "identical" and not comparison.paired else comparison.verdict
+    )
 
 
 def _moved(narrator: Narrator, comparison: Comparison, message: str, key: str) -> Text:
@@ -186,6 +197,10 @@ def _moved_cells(narrator: Narrator, comparison: Comparison) -> list[Figure]:
             narrator, "moved_cells", caption, shown, cells, title=say("change.moved.title"), empty=Text()
         )
     ]
+
+
+def _looks_clear_alone(shift: Shift) -> bool:
+    return shift.change == "too_close" and (shift.difference.low or 0.0) * (shift.difference.high or 0.0) > 0
 
 
 def _shifts(narrator: Narrator, comparison: Comparison, kind: str, shifts: Sequence[Shift]) -> list[Table]:

@@ -35,7 +35,12 @@ def confusion_matrix(narrator: Narrator) -> Section:
     classes = len(evaluation.labels)
     whole = classes <= (MOST_CLASSES_WHOLE_IN_BRIEF if narrator.brief else MOST_CLASSES_WHOLE)
     shown = range(classes) if whole else _most_confused(narrator, confusions)
-    blocks: list[Block] = [_figure(narrator, shown, has_errors=bool(confusions))]
+    blocks: list[Block] = [_figure(narrator, shown)]
+    if not whole:
+        key = "matrix.most_confused" if confusions else "matrix.first_few"
+        blocks.append(
+            Paragraph(say(key, shown=len(shown), classes=classes, left_out=classes - len(shown)), "note")
+        )
     if narrator.positive and classes <= 2:
         blocks += [] if narrator.brief else [_outcomes(narrator, narrator.positive)]
     elif not confusions:
@@ -62,7 +67,7 @@ def _row_total(narrator: Narrator, actual: int) -> float:
     return outcomes.tp + outcomes.fn
 
 
-def _figure(narrator: Narrator, shown: Sequence[int], *, has_errors: bool) -> Figure:
+def _figure(narrator: Narrator, shown: Sequence[int]) -> Figure:
     evaluation, say = narrator.evaluation, narrator.say
     place = {code: position for position, code in enumerate(shown)}
     amounts = {
@@ -94,17 +99,11 @@ def _figure(narrator: Narrator, shown: Sequence[int], *, has_errors: bool) -> Fi
     whole = len(shown) == len(evaluation.labels)
     # A zero is worth printing on the diagonal, and in a small matrix; elsewhere it is clutter.
     cells = [cell(a, p) for a in shown for p in shown if (a, p) in amounts or a == p or len(shown) <= 5]
-    part = say(
-        "matrix.most_confused" if has_errors else "matrix.first_few",
-        shown=len(shown),
-        classes=len(evaluation.labels),
-        left_out=len(evaluation.labels) - len(shown),
-    )
     shares_note = say("matrix.row_shares") if len(shown) <= MOST_CLASSES_WITH_DETAIL else Text()
     return grid_figure(
         narrator,
         "confusion_matrix",
-        joined([say("matrix.how_to_read"), shares_note, Text() if whole else part]),
+        joined([say("matrix.how_to_read"), shares_note]),
         [evaluation.labels[code] for code in shown],
         cells,
         title=say("matrix.figure" if whole else "matrix.figure_in_part"),

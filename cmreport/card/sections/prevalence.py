@@ -22,7 +22,7 @@ def prevalence(narrator: Narrator) -> Section | None:
         say("prevalence.one_in", cases=one_in) if share <= 0.1 else Text(),
     ]
     if precision is not None:
-        key = "prevalence.mostly_false" if precision < 0.5 else "prevalence.precision"
+        key = "prevalence.mostly_false" if 0 < precision < 0.5 else "prevalence.precision"
         sentences.append(say(key, label=label, precision=narrator.value("precision", precision)))
     rows = (
         (Cell(say("prevalence.share", label=label)), *map(Cell, shares)),

@@ -60,6 +60,13 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
         "prevalence": narrator.share(prevalence, 1),
     }
 
+    is_a_choice = kind == "many" and len(curves) < len(narrator.evaluation.labels)
+    chosen = (
+        say("scores.roc.hardest_too" if narrator.positive else "scores.roc.hardest")
+        if is_a_choice
+        else Text()
+    )
+
     def figure(key: str, x_key: str, y_key: str, guess: tuple[float, float]) -> Figure:
         named = [(narrator.name(curve.label), getattr(curve, key)) for curve in curves]
         series = [
@@ -72,7 +79,11 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
         marked = kind == "two" and x is not None and y is not None
         dots = (Dot(x or 0.0, y or 0.0, label=_now(narrator)),) if marked else ()
         caption = joined(
-            [say(f"scores.{key}.{kind}", **values), say(f"scores.{key}.dot", **values) if marked else Text()]
+            [
+                chosen if key == "roc" else Text(),
+                say(f"scores.{key}.{kind}", **values),
+                say(f"scores.{key}.dot", **values) if marked else Text(),
+            ]
         )
         plot = LinePlot(Axis(say(f"scores.{key}.x")), Axis(say(f"scores.{key}.y")), tuple(series), dots)
         title = say(f"scores.{key}.title")
@@ -136,7 +147,7 @@ def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
         for side, bars in (("up", up), ("down", down))
         if any(bars.heights)
     ]
-    caption = joined([*peaks, say(f"scores.spread.{kind}.caption")])
+    caption = joined([*peaks, say(f"scores.spread.{kind}.caption") if len(peaks) == 2 else Text()])
     plot = HistogramPlot(x, y, edges, up, down, guides)
     return Figure(
         "score_distribution", title, caption, plot, Table(title, (x.title, up.name, down.name), rows)

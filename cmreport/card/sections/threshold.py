@@ -24,6 +24,10 @@ def threshold(narrator: Narrator) -> Section | None:
     blocks: list[Block] = [Paragraph(joined([say("threshold.intro", label=label), _in_use(narrator)]))]
     if suggestion:
         blocks.append(Paragraph(_suggestion(narrator, suggestion)))
+        # Precision at a fixed recall changes with the share of cases too, but its best threshold does not.
+        if evaluation.use.prevalence and suggestion.goal != "target_recall":
+            in_use = narrator.numbers.exact_percent(evaluation.use.prevalence)
+            blocks.append(Paragraph(say("threshold.at_test_share", label=label, in_use=in_use), "note"))
     if len(points) > 1:
         blocks.append(_slider(narrator, points, label))
     blocks.append(_trade_off(narrator, points, suggested))
@@ -65,6 +69,8 @@ def _suggestion(narrator: Narrator, suggestion: Suggestion) -> Text:
             target=target,
         )
     ]
+    if point.threshold == narrator.evaluation.threshold:
+        return joined([*sentences, say("threshold.already_best")])
     if suggestion.current is not None:
         sentences.append(say(f"{goal}.current", value=figure(suggestion.current)))
     if suggestion.cross_fitted is None or (tried := suggestion.cross_fitted_outcomes) is None:
@@ -75,7 +81,22 @@ def _suggestion(narrator: Narrator, suggestion: Suggestion) -> Text:
         recall=narrator.share(tried.tp, tried.tp + tried.fn),
         precision=narrator.share(tried.tp, tried.tp + tried.fp),
     )
-    return joined([*sentences, say("threshold.flatters"), fairer])
+    return joined(
+        [
+            *sentences,
+            say("threshold.flatters"),
+            fairer,
+            say("threshold.no_gain") if _gains_nothing(suggestion) else Text(),
+        ]
+    )
+
+
+def _gains_nothing(suggestion: Suggestion) -> bool:
+    """A target is worth moving for even at a loss, so only costs and F1 can be judged so."""
+    if suggestion.cross_fitted is None or suggestion.current is None:
+        return False
+    gain = suggestion.cross_fitted - suggestion.current
+    return {"cost": gain >= 0, "f1": gain <= 0}.get(suggestion.goal, False)
 
 
 def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: float | None) -> Figure:

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+import cmreport
+from cmreport.card.blocks import Explanation, Fold, KeyNumbers
+from cmreport.examples import example
+from cmreport.formats.plain import card_text
+
+COVID = {"matrix": [[50, 2], [1, 47]], "labels": ["healthy", "sick"], "positive": "sick"}
+
+
+def text_of(report):
+    return " ".join(card_text(report.documents.card).split())
+
+
+def blocks_of(report, key):
+    return next(section.blocks for section in report.documents.card.sections if section.key == key)
+
+
+def tiles_of(report):
+    (tiles,) = (block for block in blocks_of(report, "key-numbers") if isinstance(block, KeyNumbers))
+    return [(tile.key, str(tile.value)) for tile in tiles.items]
+
+
+def test_a_section_appears_only_with_its_data():
+    plain = [section.key for section in cmreport.from_matrix(**COVID).documents.card.sections]
+    assert plain == ["verdict", "key-numbers", "matrix", "metrics", "advice", "classes", "method"]
+    full = [section.key for section in example().documents.card.sections]
+    assert full == [*plain[:-1], "scores", "threshold", "prevalence", "groups", "change", "about", "method"]
+
+
+def test_the_verdict_and_formulas_use_the_models_own_counts():
+    text = text_of(cmreport.from_matrix(**COVID))
+    assert (
+        "Of 48 “sick” cases the model found 47 and missed 1. It wrongly flagged 2 of 52 “healthy” cases."
+        in text
+    )
+    assert "TP / (TP + FN) = 47 / (47 + 1) = 97.9%" in text
+    assert "(TP + TN) / (all cases) = (47 + 50) / 100 = 97.0%" in text
+    assert "With no skill: 52.0%, by always answering “healthy”." in text
+
+
+def test_confusions_are_put_in_words():
+    assert "1 of the 11 “versicolor” cases (9.1%) was taken for “virginica”." in text_of(example("iris"))
+
+
+@pytest.mark.parametrize(
+    ("use", "first"),
+    [
+        ({}, ("f1", "96.9%")),
+        ({"priority": "recall"}, ("recall", "97.9%")),
+        ({"priority": "precision"}, ("precision", "95.9%")),
+        ({"cost_fn": 1, "cost_fp": 20}, ("precision", "95.9%")),
+        ({"positive": None}, ("accuracy", "97.0%")),
+    ],
+)
+def test_the_number_that_matters_most_comes_first(use, first):
+    tiles = tiles_of(cmreport.from_matrix(**COVID | use))
+    assert (tiles[0], len(tiles)) == (first, 4)
+
+
+def test_uneven_classes_are_not_led_by_accuracy():
+    assert tiles_of(cmreport.from_matrix([[900, 5, 5], [10, 20, 0], [10, 0, 20]]))[0][0] == "f1_macro"
+
+
+def test_every_metric_is_explained_once():
+    report = example()
+    blocks = [*blocks_of(report, "metrics"), *blocks_of(report, "scores")]
+    blocks += [inner for block in blocks if isinstance(block, Fold) for inner in block.blocks]
+    assert sorted(block.number.key for block in blocks if isinstance(block, Explanation)) == sorted(
+        report.metrics
+    )
+
+
+def test_the_verdict_owns_up_to_a_key_number_that_fell():
+    # The new model trades finds for fewer false alarms: more accurate, with a lower recall.
+    actual = np.repeat([1, 1, 0, 0], [60, 40, 300, 600])
+    report = cmreport.evaluate(
+        actual,
+        np.repeat([1, 0, 0, 0], [60, 40, 300, 600]),
+        baseline=np.repeat([1, 1, 1, 0], [60, 40, 300, 600]),
+    )
+    assert "Recall did get worse, though, from 100% to 60.0%." in text_of(report)
+
+
+def test_many_classes_show_the_most_confused_and_say_what_is_left_out():
+    matrix = np.eye(60, dtype=int) * 50
+    matrix[41, 7] = 30
+    report = cmreport.from_matrix(matrix)
+    figure = report.documents.card.figures()["confusion_matrix"]
+    assert [str(label) for label in figure.plot.rows] == ["41", "7"]
+    assert "The other 58 are left out" in text_of(report)
+
+
+def test_display_names_replace_codes_and_stay_distinct():
+    report = cmreport.evaluate([0, 1, 2, 2], [0, 1, 2, 1], class_names={0: "cat", "1.0": "dog", 2: "dog"})
+    rows = report.documents.card.figures()["confusion_matrix"].plot.rows
+    assert list(map(str, rows)) == ["cat", "dog (1)", "dog (2)"]
+    assert report.labels == ("0", "1", "2")
+
+
+def test_empty_parts_about_the_model_are_left_out():
+    about = {
+        "caveats": "Adults only.",
+        "factors": " ",
+        "sections": [{"title": "Monitoring", "text": "Weekly."}],
+    }
+    text = text_of(cmreport.from_matrix(**COVID, about=about))
+    assert all(part in text for part in ("Caveats", "Adults only.", "Monitoring", "Weekly."))
+    assert "Factors" not in text

@@ -1,0 +1,132 @@
+"""The command as a real process, in surroundings that fail."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "cmreport"]
+ROWS = "y_true,y_pred,score\n" + "".join(f"{n % 2},{int(n % 7 > 2)},{n % 7 / 7 + 0.1}\n" for n in range(200))
+HEAVY = {"altair", "duckdb", "jinja2", "narwhals", "numpy", "pandas", "pyarrow", "scipy", "vl_convert"}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rows.csv").write_text(ROWS)
+
+
+def run(*arguments, env=None, **options):
+    return subprocess.run(
+        [*COMMAND, *arguments], capture_output=True, env=os.environ | (env or {}), **options
+    )
+
+
+def files():
+    return sorted(path.name for path in Path().iterdir())
+
+
+def imported(*command):
+    finished = subprocess.run(
+        [sys.executable, "-X", "importtime", *command], capture_output=True, text=True, check=True
+    )
+    return {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["-c", "import cmreport"], ["-m", "cmreport", "--help"], ["-m", "cmreport", "render", "--help"]],
+)
+def test_help_and_import_load_no_heavy_library(command):
+    modules = imported(*command)
+    assert "cmreport.errors" in modules
+    assert modules & HEAVY == set()
+
+
+def test_output_without_charts_loads_neither_altair_nor_pandas():
+    modules = imported(
+        "-m", "cmreport", "render", "rows.csv", "-o", "a.json", "-o", "a.md", "-o", "a.xml", "-o", "a.svg"
+    )
+    assert "duckdb" in modules
+    assert modules & {"altair", "vl_convert", "pandas", "pyarrow"} == set()
+
+
+def test_runs_at_once_write_the_same_whole_bytes():
+    arguments = [*COMMAND, "render", "rows.csv", "-o", "shared.html", "-o"]
+    runs = [
+        subprocess.Popen(
+            [*arguments, f"{seed}.html"], stdout=subprocess.DEVNULL, env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in "12"
+    ]
+    assert [each.wait() for each in runs] == [0, 0]
+    assert Path("1.html").read_bytes() == Path("2.html").read_bytes() == Path("shared.html").read_bytes()
+    assert files() == ["1.html", "2.html", "rows.csv", "shared.html"]
+
+
+def test_an_ascii_locale_changes_nothing():
+    Path("rows.csv").write_text("y_true,y_pred\n猫,猫\n犬,猫\n", "utf-8")
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONIOENCODING": "ascii"}
+    options = ["render", "rows.csv", "--positive", "猫", "--name", "Café", "-o"]
+    assert run(*options, "ascii.html", env=ascii_only).stderr == b""
+    assert run(*options, "usual.html").returncode == 0
+    assert Path("ascii.html").read_bytes() == Path("usual.html").read_bytes()
+
+
+def test_a_full_disk_leaves_every_earlier_file_whole():
+    resource = pytest.importorskip("resource")
+    for name in ("a.svg", "a.json"):
+        Path(name).write_text("earlier")
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))  # noqa: E731
+    finished = run("render", "rows.csv", "-o", "a.svg", "-o", "a.json", preexec_fn=limit)
+    assert (finished.returncode, finished.stderr) == (3, b"Error: Cannot write a.json: File too large.\n")
+    assert [Path(name).read_text() for name in ("a.svg", "a.json")] == ["earlier", "earlier"]
+    assert files() == ["a.json", "a.svg", "rows.csv"]
+
+
+def test_a_kill_while_writing_leaves_the_earlier_file_whole():
+    Path("a.json").write_text("earlier")
+    killed_before_renaming = (
+        "import os, sys; from cmreport.cli import main; "
+        "sys.addaudithook(lambda event, _: event == 'os.rename' and os.kill(os.getpid(), 9)); main()"
+    )
+    finished = subprocess.run(
+        [sys.executable, "-B", "-c", killed_before_renaming, "render", "rows.csv", "-o", "a.json"]
+    )
+    assert (finished.returncode, Path("a.json").read_text()) == (-9, "earlier")
+    assert run("render", "rows.csv", "-o", "a.json").returncode == 0
+    assert json.loads(Path("a.json").read_text())["n"] == 200
+
+
+@pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_leaves_nothing_behind(how, code, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    with subprocess.Popen(
+        [*COMMAND, "render", "-"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(scratch)},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(ROWS.encode())
+        process.stdin.flush()
+        while not any(path.is_file() for path in scratch.glob("*/*")) and process.poll() is None:
+            time.sleep(0.02)
+        process.send_signal(how)
+        assert process.wait() == code
+        assert b"Traceback" not in process.stderr.read()
+    assert (files(), list(scratch.iterdir())) == (["rows.csv", "scratch"], [])
+
+
+def test_a_fault_of_ours_does_not_look_like_a_failed_gate():
+    broken = "import cmreport.api.pipeline as p; p.judge = None; from cmreport.cli import main; main()"
+    arguments = ["render", "rows.csv", "-o", "a.json", "--require", "recall>0"]
+    finished = subprocess.run([sys.executable, "-c", broken, *arguments], capture_output=True, text=True)
+    assert finished.returncode == 70
+    assert "a fault in cmreport" in finished.stderr
