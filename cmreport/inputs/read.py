@@ -13,6 +13,7 @@ from cmreport.inputs.matrices import read_crosstabs
 from cmreport.inputs.matrices.crosstab import Crosstab
 from cmreport.inputs.matrices.layout import looks_like_matrix, read_crosstab
 from cmreport.inputs.matrices.memory import crosstab_of, crosstab_of_table
+from cmreport.inputs.predictions import read_predictions
 from cmreport.inputs.roles import matching_column
 from cmreport.inputs.sources import memory_table, paths_of
 from cmreport.inputs.sources.files import forget_pipes
@@ -24,8 +25,6 @@ from cmreport.settings import Settings
 
 def read(source: object, settings: Settings, baseline: object = None) -> Reading:
     """Counts from predictions or a matrix. A baseline is paired only when both hold predictions."""
-    from cmreport.inputs.predictions import read_predictions
-
     with ExitStack() as cleanup:
         opened = _open(source, settings, cleanup)
         if isinstance(opened, list):
@@ -56,13 +55,11 @@ def read_arrays(
     baseline_scores: object = None,
 ) -> Reading:
     """Counts from sequences that pair by position."""
-    from cmreport.inputs.predictions import read_predictions
     from cmreport.inputs.sources.arrays import Arrays
 
     arrays = Arrays(actual, predicted, scores, weights, counts, groups, baseline, baseline_scores)
     with ExitStack() as cleanup:
-        table, settings, other = arrays.tables(settings, cleanup)
-        return read_predictions(table, settings, other)
+        return read_predictions(*arrays.tables(settings, cleanup))
 
 
 def column_names(source: object, settings: Settings) -> list[str]:

@@ -16,11 +16,7 @@ class Table(Protocol):
     name: str
     """For messages only, such as `preds.csv` or `the data frame`."""
     frame: Frame
-    """Unique, trimmed column names. A text file's columns are text, with null for an empty cell.
-
-    It may hold wholly blank rows, which are not cases: see `filled`.
-    Vectors of any kind are list columns.
-    """
+    """Unique, trimmed column names. A text file's columns are text, and vectors of any kind are lists."""
     decimal_comma: bool
     """Numbers held as text may be written 0,25."""
 

@@ -21,3 +21,16 @@ def spark(java, tmp_path_factory):
     session = SparkSession.builder.master("local[1]").config(map=options).getOrCreate()
     yield session
     session.stop()
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text or bytes, exactly, to a file and give its path."""
+
+    def write(content, name="input.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write

@@ -9,7 +9,9 @@ import narwhals as nw
 from msgspec.structs import replace
 
 from cmreport.errors import InputError
+from cmreport.inputs.roles import Roles
 from cmreport.inputs.sources.columns import columns_table
+from cmreport.inputs.sources.grid import unique_names
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings
 
@@ -25,48 +27,49 @@ class Arrays:
     baseline: Any
     baseline_scores: Any
 
-    def tables(self, settings: Settings, cleanup: ExitStack) -> tuple[Table, Settings, Table | None]:
-        """The table, settings that name its columns, and the baseline's table if it needs its own."""
+    def tables(self, settings: Settings, cleanup: ExitStack) -> tuple[Table, Settings, Table | None, Roles]:
+        """The table, settings for it, any table of the baseline's own, and the columns' roles."""
+        if self.actual is None:
+            raise InputError("Give the true labels.")
         if self.predicted is None and self.scores is None:
             raise InputError("Give the predicted labels, or the scores.")
         groups = self._groups()
         if settings.by and not groups:
             raise InputError("`by` names groups, but none are given. Pass their values as `groups`.")
-        scores = _score_columns(self.scores)
         columns: dict[str, Any] = {}
+        taken = {name.lower() for name in groups}
 
         def add(name: str, values: Any) -> str | None:
             if values is None:
                 return None
-            while name.lower() in map(str.lower, [*groups, *scores]):
+            while name.lower() in taken:
                 name += "_"
+            taken.add(name.lower())
             columns[name] = values
             return name
 
-        actual, predicted = add("actual", self.actual), add("predicted", self.predicted)
-        if actual is None:
-            raise InputError("Give the true labels.")
-        if scores.keys() & groups.keys():
-            scores = {f"{name}_": values for name, values in scores.items()}
+        roles = Roles(
+            actual=str(add("actual", self.actual)),
+            predicted=add("predicted", self.predicted),
+            scores=tuple(str(add(*column)) for column in _score_columns(self.scores).items()),
+            count=add("counts", self.counts),
+            weight=add("weights", self.weights),
+        )
         in_one_table = self.baseline_scores is None
         settings = replace(
             settings,
-            actual=actual,
-            predicted=predicted,
-            score=tuple(scores),
-            weight=add("weights", self.weights),
-            count=add("counts", self.counts),
+            score=roles.scores,
             baseline_column=add("baseline", self.baseline) if in_one_table else None,
             by=settings.by or tuple(groups),
             id=None,
         )
-        table = columns_table("the data", columns | scores | groups, cleanup)
+        table = columns_table("the data", columns | groups, cleanup)
         if in_one_table:
-            return table, settings, None
-        other = {actual: self.actual} | _score_columns(self.baseline_scores)
+            return table, settings, None, roles
+        other = {roles.actual: self.actual} | _score_columns(self.baseline_scores)
         if self.baseline is not None:
-            other[predicted or "predicted"] = self.baseline
-        return table, settings, columns_table("the baseline", other, cleanup)
+            other[roles.predicted or "predicted"] = self.baseline
+        return table, settings, columns_table("the baseline", other, cleanup), roles
 
     def _groups(self) -> dict[str, Any]:
         if self.groups is None:
@@ -86,8 +89,8 @@ def _score_columns(scores: Any) -> dict[str, Any]:
 
 
 def _named_columns(values: Any) -> dict[str, Any]:
-    if isinstance(values, Mapping):
-        return {str(name): column for name, column in values.items()}
     if nw.dependencies.is_into_dataframe(values):
-        return {str(column.name): column.to_native() for column in nw.from_native(values).iter_columns()}
-    return {}
+        values = {column.name: column.to_native() for column in nw.from_native(values).iter_columns()}
+    if not isinstance(values, Mapping):
+        return {}
+    return dict(zip(unique_names(list(map(str, values))), values.values(), strict=True))

@@ -40,7 +40,7 @@ class GridPart(Part):
         self.decimal_comma = grid.decimal_comma
         names = unique_names(header.cells)
         names[0] = names[0].removeprefix("# ") if names[0][2:] not in names else names[0]  # as NumPy writes
-        self.columns = {name: f"nullif(c{at}, '')" for at, name in enumerate(names)}
+        self.columns = {name: f"c{at}" for at, name in enumerate(names)}
         self._has_blank_rows = False
         if text is None or not self._is_regular(text):
             self._copy()

@@ -102,7 +102,7 @@ class TextFile:
         return rows
 
     def grid(self, settings: Settings) -> Grid:
-        grid = Grid(self.file.name, self.rows, decimal_comma=self.separator != ",")
+        grid = Grid(self.file.name, self.rows, semicolons=self.separator == ";")
         grid.head = head = self.sample_rows() or list(islice(self.rows(), 1))
         if not head:
             return grid
@@ -113,9 +113,6 @@ class TextFile:
                 len(cells) == len(head[at][1]) + 1 and cells[-1] and lines[line - 1].startswith('"')
                 for line, cells in body
             )
-            if not grid.decimal_comma:  # in quotes, as some spreadsheets save them
-                numbers = [cell for _, cells in body for cell in cells if "," in cell]
-                grid.decimal_comma = any(re.fullmatch(r"-?(0,\d+|\d+,(\d\d?|\d{4,}))", n) for n in numbers)
         return grid
 
 

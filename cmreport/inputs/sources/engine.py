@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from cmreport.inputs.sources.scratch import new_path
 
 Relation = duckdb.DuckDBPyRelation
+SPARK_VECTOR = {"type": "INTEGER", "size": "INTEGER", "indices": "INTEGER[]", "values": "DOUBLE[]"}
 _local = threading.local()
 
 
@@ -56,13 +57,17 @@ def path_literal(path: Path) -> str:
     return literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path.absolute())))
 
 
+def spark_vector(column: str) -> str:
+    """SQL for a Spark ML vector as a list. Type 1 is dense, and 0 sparse."""
+    value = f"coalesce({column}.values[list_position({column}.indices, __at)], 0)"
+    sparse = f"list_transform(range({column}.size), lambda __at: {value})"
+    return f"CASE WHEN {column}.type = 1 THEN {column}.values ELSE {sparse} END"
+
+
 def plain_column(column: str, kind: Any) -> str:
     """SQL for a typed column in the form that counting expects."""
-    if kind.id == "struct" and [name for name, _ in kind.children] == ["type", "size", "indices", "values"]:
-        # A Spark ML vector: type 1 is dense, and 0 sparse.
-        value = f"coalesce({column}.values[list_position({column}.indices, __at)], 0)"
-        sparse = f"list_transform(range({column}.size), lambda __at: {value})"
-        return f"CASE WHEN {column}.type = 1 THEN {column}.values ELSE {sparse} END"
+    if kind.id == "struct" and [name for name, _ in kind.children] == list(SPARK_VECTOR):
+        return spark_vector(column)
     if kind.id == "array":
         return f"{column}[:]"
     if kind.id in ("decimal", "hugeint", "uhugeint", "uuid", "date") or kind.id.startswith("time"):

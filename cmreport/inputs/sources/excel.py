@@ -55,4 +55,4 @@ def _grid(sheet: Any, name: str, file: File) -> Grid:
             if not is_blank(cells):
                 yield number, cells
 
-    return Grid(f"sheet {quoted(name)} of {file.name}", rows, unit="row", decimal_comma=True)
+    return Grid(f"sheet {quoted(name)} of {file.name}", rows, unit="row")

@@ -18,6 +18,7 @@ HEAD_ROWS = 200
 HEAD_CELLS = 100_000
 MAX_COLUMNS = 100_000
 BLANK = " \t\r\n"
+_DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,})|\d{4,},\d+)([eE][-+]?\d+)?")
 _RULE = re.compile(r"\s*(:-+:?|-+:|[-=]{3}[-=+:]*)?\s*")
 
 
@@ -27,7 +28,7 @@ class Grid:
     rows: Callable[[], Iterator[Row]]
     """The rows that are not blank."""
     unit: str = "line"
-    decimal_comma: bool = False
+    semicolons: bool = False
     row_names: bool = False
     """The header has no cell above the first column, as R writes it."""
 
@@ -40,6 +41,12 @@ class Grid:
             if cells > HEAD_CELLS and len(head) >= 8:
                 break
         return head
+
+    @cached_property
+    def decimal_comma(self) -> bool:
+        """Without such evidence, 1,200 must not be read as 1.2."""
+        numbers = (cell.strip() for _, cells in self.head for cell in cells if "," in cell)
+        return self.semicolons or any(map(_DECIMAL_COMMA.fullmatch, numbers))
 
     @property
     def head_is_partial(self) -> bool:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from cmreport.errors import InputError, listed
 from cmreport.inputs.roles import role_of
-from cmreport.inputs.sources.engine import identifier, literal
+from cmreport.inputs.sources.engine import SPARK_VECTOR, identifier, literal, spark_vector
 from cmreport.inputs.sources.files import File, reading
 from cmreport.inputs.sources.grid import unique_names
 from cmreport.inputs.sources.part import Part
@@ -145,6 +145,11 @@ def _type(values: list[Any], name: str, sql: str, fields: list[tuple[str, str]],
     present = [value for value in values if value is not None]
     if present and all(isinstance(value, dict) for value in present) and name.count(".") < 2:
         keys = {key for value in present for key in value}
+        if {"type", "values"} <= keys <= SPARK_VECTOR.keys() and all(
+            v.get("type") in (0, 1) for v in present
+        ):
+            fields.append((name, spark_vector(f"({sql})")))
+            return f"STRUCT({', '.join(f'{identifier(key)} {kind}' for key, kind in SPARK_VECTOR.items())})"
         if 0 < len({key.lower() for key in keys if key and key.isprintable()}) == len(keys) <= 2000:
             members = (
                 f"{identifier(key)} "
