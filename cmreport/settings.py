@@ -123,6 +123,9 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
         tuple[str, ...],
         option("output", "FILE", "Where to write: .html, .md, .json, .xml (JUnit), .svg (badge) or .eml."),
     ] = ()
+    huggingface: Annotated[
+        str | None, option("output", "FILE", "A Hugging Face README.md to write, or to add the results to.")
+    ] = None
     templates: Annotated[
         str | None, option("output", "DIR", "A folder with your own logo, colours or footer.")
     ] = None

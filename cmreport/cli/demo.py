@@ -35,7 +35,7 @@ def demo(which: str, data: str | None, **flags: Any) -> None:
             raise click.UsageError(f"{data} exists, and the demo would overwrite it. Choose another name.")
         write_all({Path(data): synthetic_csv()})
         tell(f"Wrote {data}")
-        if "output" not in given.flags:
+        if not given.flags.keys() & {"output", "huggingface"}:
             return
 
     def evaluated(given: Given) -> Report:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cmreport.api.outputs import DEFAULT_OUTPUT, check_outputs, needs_charts
+from cmreport.api.outputs import all_written, check_outputs, needs_charts, output_paths
 from cmreport.charts.engine import started_early
 from cmreport.cli.flags import CommandWithOptions, given_by
 from cmreport.config import Given
@@ -37,7 +37,7 @@ def render(inputs: tuple[str, ...], **flags: Any) -> None:
 
 def write_report(evaluated: Callable[[Given], Report], given: Given, inputs: Sequence[str] = ()) -> None:
     settings = given.settings()
-    outputs = [Path(path) for path in settings.output or [DEFAULT_OUTPUT]]
+    outputs = output_paths(settings)
     check_outputs(outputs, settings, map(Path, inputs))
     with started_early() if needs_charts(outputs, settings) else nullcontext():
         report = evaluated(given)
@@ -45,4 +45,5 @@ def write_report(evaluated: Callable[[Given], Report], given: Given, inputs: Seq
 
     from cmreport.cli.outcome import conclude
 
-    conclude(report, given, [f"Wrote {path}" for path in outputs], is_example=not inputs)
+    done = [f"Wrote {path}" for path in all_written(outputs, settings)]
+    conclude(report, given, done, is_example=not inputs)

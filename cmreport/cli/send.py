@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cmreport.api.outputs import check_outputs, needs_charts
+from cmreport.api.outputs import all_written, check_outputs, needs_charts
 from cmreport.charts.engine import started_early
 from cmreport.cli.flags import CommandWithOptions, given_by
 from cmreport.errors import OutputError
@@ -40,9 +40,9 @@ def send(inputs: tuple[str, ...], **flags: Any) -> None:
         from cmreport.cli.outcome import conclude
 
         report = of_source(list(inputs), given)
-        if outputs:
+        if outputs or settings.huggingface:
             report.save(*outputs)
-        written = [f"Wrote {path}" for path in outputs]
+        written = [f"Wrote {path}" for path in all_written(outputs, settings)]
         try:
             delivery = report.send()
         except OutputError:
