@@ -66,12 +66,12 @@ class CardProcessor(BlockProcessor):
         card = card_for(request, host, self._lang or None, wording)
         level = request.level or self._level_so_far() + 1
         parts = embedded(card, level, whole=not request.sections, headings=request.headings == "yes")
-        if self.parser.root.find(".//div[@class='cmr-embed']") is None:
+        if self.parser.root.find(".//section[@class='cmr-embed']") is None:
             parts.insert(0, assets())
 
         # Headings are elements, so that they get ids and enter the table of contents. All else is
         # stashed, which keeps users' labels away from Markdown and from other extensions.
-        holder = SubElement(parent, "div", {"class": "cmr-embed"})
+        holder = SubElement(parent, "section", {"class": "cmr-embed"})
         for part in parts:
             if isinstance(part, Heading):
                 SubElement(holder, f"h{part.level}", {"class": part.role}).text = self._stashed(part.html)

@@ -7,6 +7,7 @@ from cmreport.card.blocks import Card, Cell, Section
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import Tint
 from cmreport.card.sections.gates import gate_checks
+from cmreport.card.sections.notices import warnings
 from cmreport.core.metrics import METRICS
 from cmreport.core.results import Evaluation
 from cmreport.core.versions import is_order_known
@@ -60,6 +61,10 @@ def page(
 def test_data(evaluation: Evaluation, wording: Wording) -> Text:
     name = evaluation.model.about.test_set
     return joined([user(name) if name else Text(), wording.say("page.cases", rows=evaluation.n)], " · ")
+
+
+def serious_warnings(narrator: Narrator) -> tuple[Text, ...]:
+    return tuple(notice.title for notice in warnings(narrator) if notice.serious)
 
 
 def gates_cell(narrator: Narrator) -> Cell:

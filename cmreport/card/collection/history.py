@@ -20,7 +20,7 @@ def history(lineage: Lineage, wording: Wording, link: Linker) -> Card:
     """Of two or more versions. All are shown by the latest one's key metrics and positive class."""
     narrator, say, entries = Narrator(lineage.latest.evaluation, wording), wording.say, lineage.entries
     keys = key_metrics(narrator.evaluation)
-    lead = _last_step(narrator, entries[-2], keys[0]) if lineage.is_ordered else say("site.history.unordered")
+    lead = _last_step(narrator, entries, keys[0]) if lineage.is_ordered else say("site.history.unordered")
     opening: list[Block] = [Paragraph(lead, "lead")]
     if len({fingerprint(entry.evaluation) for entry in entries}) > 1:
         opening.append(Notice(say("site.history.mixed.title"), say("site.history.mixed.text")))
@@ -38,8 +38,8 @@ def history(lineage: Lineage, wording: Wording, link: Linker) -> Card:
     )
 
 
-def _last_step(narrator: Narrator, previous: Entry, key: str) -> Text:
-    latest, say = narrator.evaluation, narrator.say
+def _last_step(narrator: Narrator, entries: Sequence[Entry], key: str) -> Text:
+    previous, latest, say = entries[-2], narrator.evaluation, narrator.say
     before, after = estimate_of(previous.evaluation, key, latest.positive).value, latest.metrics[key].value
     apart = [value for value in (before, after) if value is not None]
     step = say(
@@ -48,7 +48,7 @@ def _last_step(narrator: Narrator, previous: Entry, key: str) -> Text:
         before=narrator.value(key, before, apart),
         after=narrator.value(key, after, apart),
         previous=previous.version(narrator.wording),
-        latest=Entry(latest, "").version(narrator.wording),
+        latest=entries[-1].version(narrator.wording),
     )
     if fingerprint(previous.evaluation) != fingerprint(latest):
         return joined([step, say("site.history.other_data")])

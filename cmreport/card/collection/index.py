@@ -1,15 +1,14 @@
 """The index: each model's latest version, with its key numbers and its gates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cmreport.card.blocks import Card, Checks, KeyNumber, Link, Paragraph, Section
-from cmreport.card.collection.entries import Lineage, Linker, page, test_data
+from cmreport.card.collection.entries import Lineage, Linker, page, serious_warnings, test_data
 from cmreport.card.emphasis import key_metrics
 from cmreport.card.explanations import Explainer
 from cmreport.card.narrator import Narrator
 from cmreport.card.sections.gates import gate_checks
-from cmreport.card.sections.notices import warnings
 from cmreport.text.spans import Text, joined, user
 from cmreport.text.wording import Wording
 
@@ -33,6 +32,9 @@ def listing(lineage: Lineage, wording: Wording, link: Linker) -> Listing:
     byline = (
         say("page.version", version=model.version) if model.version else None,
         test_data(evaluation, wording),
+        say("site.index.looks_for", label=narrator.name(narrator.positive.label))
+        if narrator.positive
+        else None,
         wording.date(model.date) if model.date else None,
     )
     return Listing(
@@ -42,9 +44,15 @@ def listing(lineage: Lineage, wording: Wording, link: Linker) -> Listing:
         if versions > 1
         else None,
         gates=next(iter(gate_checks(narrator)), None),
-        warnings=tuple(notice.title for notice in warnings(narrator) if notice.serious),
-        numbers=tuple(map(Explainer(narrator).key_number, key_metrics(evaluation))),
+        warnings=serious_warnings(narrator),
+        numbers=tuple(_number(narrator, key) for key in key_metrics(evaluation)),
     )
+
+
+def _number(narrator: Narrator, key: str) -> KeyNumber:
+    """With its bare range, as the page says once what the ranges are."""
+    interval = narrator.interval(key, narrator.evaluation.metrics[key])
+    return replace(Explainer(narrator).key_number(key), likely_range=interval)
 
 
 def overview(title: Text, listings: Sequence[Listing], cards: int, wording: Wording) -> Card:

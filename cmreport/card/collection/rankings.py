@@ -6,7 +6,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cmreport.card.blocks import Block, Card, Cell, Figure, Notice, Paragraph, Section, Table
-from cmreport.card.collection.entries import Entry, Lineage, Linker, gates_cell, metric_title, page
+from cmreport.card.collection.entries import (
+    Entry,
+    Lineage,
+    Linker,
+    gates_cell,
+    metric_title,
+    page,
+    serious_warnings,
+)
 from cmreport.card.emphasis import key_metrics
 from cmreport.card.intervals import interval_plot, interval_rows
 from cmreport.card.narrator import Narrator
@@ -80,6 +88,8 @@ def _ranking(key: str, field: Sequence[Entry], wording: Wording, link: Linker) -
     ]
     if not name:
         blocks.append(Notice(say("site.ranking.unnamed.title"), say("site.ranking.unnamed.text")))
+    if metrics[0].startswith(("recall", "precision")):
+        blocks.append(Paragraph(say("site.ranking.one_sided"), "note"))
     table = _table(narrator, standings, metrics, title, link)
     rows = [
         row
@@ -124,15 +134,13 @@ def _table(
         spread = "–".join(
             str(wording.numbers.amount(place)) for place in dict.fromkeys(standing.places or ())
         )
+        own = Narrator(entry.evaluation, wording)
+        detail = [say("page.version", version=version) if version else Text(), *serious_warnings(own)]
         return (
-            Cell(
-                user(entry.name),
-                say("page.version", version=version) if version else None,
-                link=link(entry.folder),
-            ),
+            Cell(user(entry.name), joined(detail, " · "), link=link(entry.folder)),
             Cell(number(spread) if spread else say("estimate.undefined")),
             *(narrator.cell(key, estimate_of(entry.evaluation, key, positive)) for key in metrics),
-            gates_cell(Narrator(entry.evaluation, wording)),
+            gates_cell(own),
         )
 
     columns = (

@@ -24,6 +24,7 @@ from cmreport.publish.site.parts import CardPart, HistoryPart, Part, RankingsPar
 from cmreport.publish.site.search import search_index
 from cmreport.publish.site.workers import make_all
 from cmreport.settings import Settings
+from cmreport.text.spans import visible
 
 
 class Built(NamedTuple):
@@ -50,10 +51,10 @@ def build(
     rivals = fields(models)
     languages = {evaluation.model.lang or "en" for _, evaluation in results}
     lang = languages.pop() if len(languages) == 1 else "en"
-    site = Site(title, lang, settings.wording, settings.templates, as_markdown, bool(rivals))
+    site = Site(visible(title or ""), lang, settings.wording, settings.templates, as_markdown, bool(rivals))
     index = _index(site, models, len(results))
 
-    folder, shared = SiteFolder(root), _shared_inputs(site)
+    folder, shared = SiteFolder(root), _shared_inputs(site, root)
     parts = {
         _key(shared, part): part for part in [*_parts(models), *([RankingsPart(rivals)] if rivals else [])]
     }
@@ -100,11 +101,13 @@ def _key(shared: bytes, part: Part) -> str:
     return sha256(shared + msgspec.json.encode(part)).hexdigest()[:32]
 
 
-def _shared_inputs(site: Site) -> bytes:
+def _shared_inputs(site: Site, root: Path) -> bytes:
     """A digest of what every page depends on: the options, the user's own files, and cmreport itself."""
     package = Path(__file__).parents[2]
     files = [*package.rglob("*.py"), *package.rglob("*.toml"), *templates_folder().rglob("*")]
     files += [Path(site.wording_file)] if site.wording_file else []
-    files += Path(site.templates).rglob("*") if site.templates else []
+    if site.templates:
+        output = root.resolve()
+        files += [file for file in Path(site.templates).resolve().rglob("*") if output not in file.parents]
     digests = sorted(sha256(file.read_bytes()).hexdigest() for file in files if file.is_file())
     return sha256(msgspec.json.encode([replace(site, wording_file=None, templates=None), digests])).digest()

@@ -14,7 +14,7 @@ from cmreport.text.wording import Wording
 
 @dataclass(frozen=True)
 class Site:
-    name: str | None
+    name: str
     lang: str
     wording_file: str | None
     templates: str | None
