@@ -17,9 +17,10 @@ from cmreport.core.tables import Four, Fourfold, Tables
 
 def class_shares(metric: ClassMetric, fourfold: Fourfold) -> Shares:
     if metric.proportion:
-        return Shares.of(
-            *(reduce(add, (getattr(fourfold, name) for name in side)) for side in metric.proportion)
-        )
+        hits, misses = (reduce(add, (getattr(fourfold, name) for name in side)) for side in metric.proportion)
+        units = fourfold.units
+        by_side = [np.mean([getattr(units, name) for name in side], axis=0) for side in metric.proportion]
+        return Shares.of(hits, misses, by_side)
     gradient = class_gradient(metric, fourfold)
     return Shares.matching(
         metric.formula(fourfold.amounts), gradient.value, gradient.variance, gradient.shrink
@@ -36,8 +37,8 @@ def _overall_estimates(metric: OverallMetric, tables: Tables) -> list[Estimate]:
         gradient.variance / span**2,
         gradient.shrink,
     )
-    rows = tables.tp.rows + tables.fn.rows + tables.fp.rows
-    low, high = shares.limits(bias=metric.bias(margins, rows)[tables.first_entry] if metric.bias else 0.0)
+    bias = metric.bias(margins, tables.unit)[tables.first_entry] if metric.bias else 0.0
+    low, high = shares.limits(bias=bias)
     return estimates(value, lowest + span * low, lowest + span * high, metric.reason)
 
 

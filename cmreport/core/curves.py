@@ -88,7 +88,8 @@ def calibration(sweep: Sweep) -> tuple[tuple[CalibrationBin, ...], float]:
     tally, edges = sweep.tally, _filled_edges(sweep)
     cuts = _bin_cuts(sweep, edges)
     positive, negative = _between(tally.positive, cuts), _between(tally.negative, cuts)
-    whole, observed = positive + negative, Shares.of(positive, negative)
+    whole = positive + negative
+    observed = Shares.of(positive, negative, sweep.units if sweep.has_both_classes else ())
     score_sums = [
         sum(inner(side.weight[scores], tally.score[scores]) for side in (tally.positive, tally.negative))
         for scores in map(slice, cuts[1:], cuts[:-1])

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cmreport.core.counts import Floats
-from cmreport.core.intervals import unit_weight
 from cmreport.core.metrics import ClassMetric, OverallMetric
 from cmreport.core.tables import Four, Fourfold, Tables
 
@@ -67,12 +66,8 @@ def overall_gradient(metric: OverallMetric, tables: Tables) -> Gradient:
 
 def class_gradient(metric: ClassMetric, fourfold: Fourfold) -> Gradient:
     """Smoothing adds half a row to each of the four outcomes."""
-    positives, negatives = fourfold.tp + fourfold.fn, fourfold.fp + fourfold.tn
-    whole = positives + negatives
-    positive_unit, negative_unit = (unit_weight(side, unit_weight(whole)) for side in (positives, negatives))
-    units = np.array([positive_unit, positive_unit, negative_unit, negative_unit])
-    smooth = np.array(fourfold.amounts) + units / 2
-    step = STEP * positive_unit
+    amounts, units = np.array(fourfold.amounts), np.array(fourfold.units)
+    smooth, step = amounts + units / 2, STEP * units.min(axis=0)
     by_cell = np.array(
         [metric.formula(Four(*(smooth + 1j * step * chosen[:, None]))).imag / step for chosen in np.eye(4)]
     )
@@ -82,6 +77,6 @@ def class_gradient(metric: ClassMetric, fourfold: Fourfold) -> Gradient:
         value=metric.formula(Four(*smooth)),
         by_cell=by_cell,
         variance=(squares * by_cell**2).sum(axis=0),
-        shrink=whole.weight / smooth.sum(axis=0),
+        shrink=amounts.sum(axis=0) / smooth.sum(axis=0),
         one_flip=((tp - fn) ** 2 + (tn - fp) ** 2) / 2,
     )

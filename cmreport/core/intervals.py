@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -27,7 +28,7 @@ def divide(numerator: ArrayLike, denominator: ArrayLike, otherwise: float = math
 
 def unit_weight(tally: Tally, otherwise: ArrayLike = 1.0) -> Floats:
     """What one more row of this kind would typically weigh."""
-    return np.where(tally.weight > 0, divide(tally.weight_squared, tally.weight), otherwise)
+    return np.where(tally.weight_squared > 0, divide(tally.weight_squared, tally.weight), otherwise)
 
 
 def estimate(value: float, low: float, high: float) -> Estimate:
@@ -69,25 +70,28 @@ class Shares:
         return cls(np.clip(value, 0, 1), np.where(size > 0, size, 1.0))
 
     @classmethod
-    def of(cls, hits: Tally, misses: Tally) -> Shares:
-        """Plain proportions. Without sampling weights the size is the number of rows."""
+    def of(cls, hits: Tally, misses: Tally, units: Sequence[Floats | float] = ()) -> Shares:
+        """Plain proportions. Without sampling weights the size is the number of rows.
+
+        `units` are what one more hit and one more miss would weigh, where the two may differ.
+        """
         whole = hits + misses
         value = divide(hits.weight, whole.weight)
         if not whole.weighted:
             return cls(value, whole.rows)
-        unit = unit_weight(whole)
-        total = whole.weight + unit
-        smoothed = (hits.weight + unit / 2) / total
-        spread = (hits.weight_squared + unit**2 / 2) * (1 - smoothed) ** 2
-        spread += (misses.weight_squared + unit**2 / 2) * smoothed**2
-        return cls.matching(value, smoothed, spread / total**2, whole.weight / total)
+        hit, miss = units or [unit_weight(whole)] * 2
+        total = whole.weight + (hit + miss) / 2
+        smoothed = divide(hits.weight + hit / 2, total)
+        spread = (hits.weight_squared + hit**2 / 2) * (1 - smoothed) ** 2
+        spread += (misses.weight_squared + miss**2 / 2) * smoothed**2
+        return cls.matching(value, smoothed, divide(spread, total**2), divide(whole.weight, total))
 
     def limits(self, alpha: float = ALPHA, bias: Floats | float = 0.0) -> tuple[Floats, Floats]:
-        """Clopper–Pearson limits. `bias` is how much too low the values tend to be."""
-        raised = np.minimum(1, self.value + bias)
+        """Clopper–Pearson limits. `bias`, by which values tend to exceed the truth, widens one side."""
+        corrected = np.clip(self.value - bias, 0, 1)
         return (
-            _lower_limit(self.value, self.size, alpha / 2),
-            1 - _lower_limit(1 - raised, self.size, alpha / 2),
+            _lower_limit(np.minimum(self.value, corrected), self.size, alpha / 2),
+            1 - _lower_limit(1 - np.maximum(self.value, corrected), self.size, alpha / 2),
         )
 
     def estimates(self, reason: Reason) -> list[Estimate]:

@@ -39,7 +39,7 @@ class OverallMetric(Metric):
     formula: Callable[[Margins], Numbers]
     reason: Reason = "no_actual_cases"
     bias: Callable[[Margins, Floats], Numbers] | None = None
-    """How much too low it tends to be, given the rows that involve each class."""
+    """How far above the truth it tends to be, given what a row of each class typically weighs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,9 +118,17 @@ def _f1s(m: Margins) -> Numbers:
     return divide(2 * m.tp, m.actual + m.predicted, 0)
 
 
-def _f1_macro_bias(m: Margins, rows: Floats) -> Numbers:
-    overlap = divide(m.tp, m.actual + m.predicted - m.tp, 0)
-    return m.mean(2 * overlap * (1 - overlap) / ((1 + overlap) ** 3 * np.maximum(rows - 1, 1)), m.observed)
+def _f1_macro_bias(m: Margins, unit: Floats) -> Numbers:
+    involved = m.actual + m.predicted - m.tp
+    overlap, rows = divide(m.tp, involved, 0), involved / unit
+    return m.mean(-2 * overlap * (1 - overlap) / ((1 + overlap) ** 3 * np.maximum(rows - 1, 1)), m.observed)
+
+
+def _precision_weighted_bias(m: Margins, unit: Floats) -> Numbers:
+    """A lucky right prediction raises both a class's precision and its weight in the average."""
+    precision, rows = _precisions(m), m.predicted / unit
+    spread = precision * (1 - precision) * rows / np.maximum(rows - 1, 1)
+    return divide(m.sum(spread * unit), m.sum(m.actual))
 
 
 def _beyond_chance(m: Margins) -> Numbers:
@@ -186,7 +194,11 @@ _ALL: tuple[Metric, ...] = (
     OverallMetric(key="precision_macro", formula=lambda m: m.mean(_precisions(m), m.observed)),
     OverallMetric(key="recall_macro", formula=lambda m: m.mean(_recalls(m), m.observed)),
     OverallMetric(key="f1_macro", formula=lambda m: m.mean(_f1s(m), m.observed), bias=_f1_macro_bias),
-    OverallMetric(key="precision_weighted", formula=lambda m: m.mean(_precisions(m), m.actual)),
+    OverallMetric(
+        key="precision_weighted",
+        formula=lambda m: m.mean(_precisions(m), m.actual),
+        bias=_precision_weighted_bias,
+    ),
     OverallMetric(key="recall_weighted", formula=lambda m: m.mean(_recalls(m), m.actual)),
     OverallMetric(key="f1_weighted", formula=lambda m: m.mean(_f1s(m), m.actual)),
     RankingMetric(

@@ -41,6 +41,14 @@ class Fourfold(NamedTuple):
     def amounts(self) -> Four:
         return Four(*(tally.weight for tally in self))
 
+    @property
+    def units(self) -> Four:
+        """What one more row would weigh: as those of its actual class do, which may be sampled apart."""
+        positives, negatives = self.tp + self.fn, self.fp + self.tn
+        anyone = unit_weight(positives + negatives)
+        positive, negative = unit_weight(positives, anyone), unit_weight(negatives, anyone)
+        return Four(positive, positive, negative, negative)
+
 
 @dataclass(frozen=True)
 class Margins:

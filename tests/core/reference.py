@@ -37,8 +37,8 @@ def gradient(function, amounts, step=1e-5):
     return np.reshape(slopes, amounts.shape)
 
 
-def beta_limits(value, size, raised=None):
-    x, y = value * size, (value if raised is None else raised) * size
+def beta_limits(value, size, corrected=None):
+    x, y = np.sort([value, value if corrected is None else corrected]) * size
     return (
         stats.beta.ppf(0.025, x, size - x + 1) if x > 0 else 0,
         stats.beta.ppf(0.975, y + 1, size - y) if y < size else 1,
@@ -61,12 +61,18 @@ def count_interval(key, m, squares=None):
     smooth = m + unit * _smoothing(k)
     variance = ((squares + unit**2 * _smoothing(k)) * gradient(metric, smooth) ** 2).sum()
     size = metric(smooth) * (1 - metric(smooth)) / variance * m.sum() / smooth.sum()
-    raised = None
+    corrected = None
+    if key == "precision_weighted":
+        named = m.sum(axis=0)
+        precision = np.diag(m) / named
+        corrected = (
+            metric(m) - (precision * (1 - precision) * named / np.maximum(named - 1, 1)).sum() / m.sum()
+        )
     if key == "f1_macro":
         involved = m.sum(axis=0) + m.sum(axis=1) - np.diag(m)
         j = np.diag(m) / involved
-        raised = min(1, metric(m) + np.mean(2 * j * (1 - j) / (1 + j) ** 3 / np.maximum(involved - 1, 1)))
-    limits = np.array(beta_limits(metric(m), size, raised))
+        corrected = min(1, metric(m) + np.mean(2 * j * (1 - j) / (1 + j) ** 3 / np.maximum(involved - 1, 1)))
+    limits = np.array(beta_limits(metric(m), size, corrected))
     return tuple(2 * limits - 1 if signed else limits)
 
 

@@ -51,7 +51,12 @@ def test_weighted_count_metrics_follow_the_dense_recipe(k):
     w = random.lognormal(actual, 0.7)
     matrix, squares = (np.bincount(actual * k + predicted, part).reshape(k, k) for part in (w, w**2))
     metrics = evaluation_of(actual, predicted, weights=w, positive=1).metrics
-    for key in reference.count_metrics(matrix).keys() - {"precision", "recall", "f1_macro"}:
+    for key in reference.count_metrics(matrix).keys() - {
+        "precision",
+        "recall",
+        "f1_macro",
+        "precision_weighted",
+    }:
         assert limits(metrics[key]) == approx(reference.count_interval(key, matrix, squares), abs=1e-6), key
 
 
@@ -82,3 +87,12 @@ def test_a_perfect_model_is_not_certain():
     actual = np.arange(20) % 2
     for key, estimate in evaluation_of(actual, actual, actual, positive=1).metrics.items():
         assert estimate.high - estimate.low > 0.05, key
+
+
+def test_precision_allows_for_false_alarms_that_a_thin_sample_of_negatives_missed():
+    actual = np.repeat([0, 1], 50)
+    precision = evaluation_of(actual, actual, weights=np.where(actual, 1, 100), positive=1).metrics[
+        "precision"
+    ]
+    most_false_alarms = 5000 * proportion_confint(0, 50, method="beta")[1]
+    assert precision.low < 50 / (50 + most_false_alarms)
