@@ -94,8 +94,7 @@ class Canvas:
             fontWeight=own("weight"),
         )
         self.draw(self._labels, text)
-        return alt.LayerChart(
-            layer=self._layers,
+        chart = alt.LayerChart(
             datasets=self._datasets,
             width=self.width,
             height=self.height,
@@ -104,6 +103,9 @@ class Canvas:
             background=LIGHT["paper"],
             config={"font": FONT, "aria": False, "view": {"stroke": None}},
         )
+        # The constructor would copy every layer twice.
+        chart.layer = [*self._layers]
+        return chart
 
 
 def _stretching(name: str, side: str, length: float) -> alt.ExprRef:

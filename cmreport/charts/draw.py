@@ -26,5 +26,8 @@ def chart(plot: Plot, wording: Wording) -> alt.LayerChart:
 
 def specification(plot: Plot, wording: Wording) -> dict[str, Any]:
     """Vega-Lite, untouched by any theme that the user has enabled in Altair."""
-    with debug_mode(False), alt.theme.enable("none"):
-        return chart(plot, wording).to_dict(validate=False)
+    # The chart's own `to_dict` would apply that theme, and copy every layer twice.
+    nested = {"top_level": False, "pre_transform": False}
+    with debug_mode(False):
+        parts = alt.SchemaBase.to_dict(chart(plot, wording), validate=False, context=nested)
+    return {**parts, "$schema": alt.SCHEMA_URL}
