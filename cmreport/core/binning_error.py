@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import numpy as np
 
-from cmreport.core.counts import ScoreCounts, ScoreTally
+from cmreport.core.counts import Floats, ScoreCounts, ScoreTally
 from cmreport.core.intervals import divide
 from cmreport.core.metrics import LossMetric, metrics_of
-from cmreport.core.sweep import Sweep, inner, mirrored
+from cmreport.core.sweep import Sweep, blocks, inner, mirrored
 
 
-def _ranking_error(sweep: Sweep) -> float:
+def _ranking_error(sweep: Sweep, merged: Floats) -> float:
     """Only the order of the rows within each bin is unknown.
 
     ROC AUC gave each mixed pair in a bin half credit, and it earns 0 or 1. A positive's precision is
     highest with all its bin's positives first, and no lower than with only its negatives before it.
     """
     auc = precision = 0.0
-    for s in sweep.stretches():
-        p, q = s.positive.weight, s.negative.weight
+    for s, block in zip(sweep.stretches(), blocks(len(merged)), strict=True):
+        p, q = s.positive.weight * merged[::-1][block], s.negative.weight
         auc += inner(p, q) / (2 * s.positives * s.negatives)
         highest = divide(s.tp, s.tp + s.fp - q, 1)
         lowest = divide(s.tp - p, s.tp - p + s.fp, 1)
@@ -26,13 +26,13 @@ def _ranking_error(sweep: Sweep) -> float:
     return max(auc, precision)
 
 
-def _loss_error(metric: LossMetric, tally: ScoreTally) -> float:
+def _loss_error(metric: LossMetric, tally: ScoreTally, merged: Floats) -> float:
     """Bins do not overlap, so each row's own score lies between those of the bins on either side."""
     around = np.concatenate([[1], tally.score, [0]])
     error = total = 0.0
     for side, loss in ((tally.positive, metric.loss(around)), (tally.negative, metric.loss(1 - around))):
         steps = np.abs(np.diff(loss))
-        error += inner(side.weight, np.maximum(steps[1:], steps[:-1]))
+        error += inner(side.weight * merged, np.maximum(steps[1:], steps[:-1]))
         total += float(side.weight.sum())
     return error / total if total else 0.0
 
@@ -43,12 +43,13 @@ def max_error(scores: ScoreCounts) -> float:
     errors = [0.0]
     for tally in scores.by_class.values():
         sweep = Sweep(tally)
+        merged = np.ones(len(tally.score)) if tally.tied is None else 1.0 - tally.tied
         if sweep.has_both_classes:
-            errors.append(_ranking_error(sweep))
+            errors.append(_ranking_error(sweep, merged))
         if sweep.has_both_classes and len(scores.by_class) == 1:
-            errors.append(_ranking_error(mirrored(tally)))
+            errors.append(_ranking_error(mirrored(tally), merged[::-1]))
         if scores.probabilities and len(scores.by_class) == 1:
             unsummed = [metric for metric in metrics_of(LossMetric) if not getattr(scores, metric.key)]
-            errors += [_loss_error(metric, tally) for metric in unsummed]
+            errors += [_loss_error(metric, tally, merged) for metric in unsummed]
     # Rounded up, and never 0, which would claim that nothing was merged.
     return float(f"{max(errors) * 1.01 + 1e-10:.3g}")

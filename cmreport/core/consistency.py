@@ -80,6 +80,7 @@ def _checks(e: Evaluation) -> Checks:
         yield sound and 0 < group.n <= e.n, f"the figures of group {quoted(group.label)} are not possible"
     for grouping in e.groupings:
         yield grouping.min_group >= 1 and grouping.pooled_groups >= 0, "a grouping's sizes are not possible"
+        yield _within([grouping.max_error]), "an error is not possible"
         for gap in grouping.gaps:
             named = {(grouping.column, gap.highest), (grouping.column, gap.lowest)} <= groups
             yield named and gap.metric in e.metrics and _sound(gap.difference, -1), "a gap is not possible"

@@ -82,6 +82,8 @@ class ScoreTally:
     score: Floats
     positive: Tally
     negative: Tally
+    tied: NDArray[np.bool_] | None = None
+    """Where scores were merged into bins: the bins that are known to hold a single score."""
 
     @classmethod
     def of(cls, score: ArrayLike, is_positive: ArrayLike, tally: Tally) -> ScoreTally:
@@ -170,7 +172,7 @@ class Grouping:
     ordered: bool = False
     """The groups are ranges of a number, so their order has meaning."""
     pooled: int = 0
-    """How many small groups were already added together, under `POOLED_GROUP`."""
+    """How many groups were too small to name. They are added together, last, under `POOLED_GROUP`."""
 
 
 @dataclass(frozen=True)

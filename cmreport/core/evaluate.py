@@ -11,7 +11,7 @@ from cmreport.core.intervals import steady
 from cmreport.core.metrics import in_order
 from cmreport.core.notices import notices
 from cmreport.core.paired import compare_paired
-from cmreport.core.pooling import pooled
+from cmreport.core.pooling import describable
 from cmreport.core.results import FORMAT_VERSION, ClassResult, Evaluation, Matrix, Outcomes
 from cmreport.core.score_metrics import metrics_by_label, score_metrics
 from cmreport.core.scores import describe_scores
@@ -41,7 +41,7 @@ def evaluate(reading: Reading, settings: Settings) -> Evaluation:
         scores = describe_scores(counts.scores, reading, classes, use)
     metrics = in_order(metrics)
 
-    groupings = [pooled(grouping, settings.min_group) for grouping in counts.groupings if grouping.groups]
+    groupings = [describable(each, settings.min_group) for each in counts.groupings if each.groups]
     slices, grouping_results = slices_of(
         groupings, Whole(table, reading.positive, positive, metrics, settings.min_group)
     )

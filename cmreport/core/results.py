@@ -222,6 +222,8 @@ class GroupingResult(Record, frozen=True):
     pooled_groups: int = 0
     ordered: bool = False
     gaps: tuple[Gap, ...] = ()
+    max_error: float = 0.0
+    """A bound on the error of its groups' score metrics; 0 when they are exact."""
 
 
 class MovedCell(Record, frozen=True):

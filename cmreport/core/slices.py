@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
+from cmreport.core.binning_error import max_error
 from cmreport.core.count_metrics import class_shares, table_metrics
 from cmreport.core.counts import Tally
 from cmreport.core.intervals import ALPHA, Shares, divide, estimates, independent_difference, undefined
@@ -46,9 +47,9 @@ def _against_rest(tables: Tables, whole: Whole) -> Iterator[tuple[float | None, 
     other_errors = remainder(whole.table.errors[everywhere], tables.errors)
     other_hits = remainder(whole.table.hits[everywhere], tables.hits)
     own, rest = _error_rates(tables.errors, tables.hits), _error_rates(other_errors, other_hits)
-    describable = (other_errors.rows + other_hits.rows >= whole.min_group) & ~np.isnan(rest.value)
+    has_enough = (other_errors.rows + other_hits.rows >= whole.min_group) & ~np.isnan(rest.value)
     for rate, size, rest_rate, rest_size, shown in zip(
-        own.value, own.size, rest.value, rest.size, describable, strict=True
+        own.value, own.size, rest.value, rest.size, has_enough, strict=True
     ):
         counts = (rate * size, size, rest_rate * rest_size, rest_size)
         p = fisher_greater(*(round(float(count)) for count in counts)) if shown and rate > rest_rate else 1.0
@@ -111,9 +112,11 @@ def slices_of(
             tested.append(
                 (Slice(grouping.column, POOLED_GROUP, grouping.withheld_rows, False, withheld), 1.0)
             )
-        results.append(
-            GroupingResult(grouping.column, whole.min_group, grouping.pooled_groups, grouping.ordered, gaps)
+        result = GroupingResult(
+            grouping.column, whole.min_group, grouping.pooled_groups, grouping.ordered, gaps
         )
+        errors = [max_error(counts.scores) for counts in grouping.groups.values() if counts.scores]
+        results.append(replace(result, max_error=max(errors)) if any(errors) else result)
     significant = holm(np.array([p for _, p in tested])).tolist()
     slices = (
         replace(group, weak=flagged and _falls_short(group))

@@ -17,7 +17,7 @@ from cmreport.core.counts import (
 )
 from cmreport.core.evaluate import evaluate
 from cmreport.core.gates import judge
-from cmreport.core.results import Source
+from cmreport.core.results import POOLED_GROUP, Source
 from cmreport.settings import Settings
 
 COVID = [[50, 2], [1, 47]]
@@ -67,6 +67,7 @@ def reading_of(
     labels=None,
     positive=None,
     threshold=None,
+    min_group=5,
 ):
     """`scores` is a vector for the positive (or last) class, or a matrix in label order.
 
@@ -109,7 +110,10 @@ def reading_of(
 
     def grouping(column, values):
         names, codes = np.unique(values, return_inverse=True)
-        return Grouping(column, {str(name): counts(codes == code) for code, name in enumerate(names)})
+        small = np.bincount(codes, rows) < min_group
+        named = {str(names[code]): counts(codes == code) for code in np.flatnonzero(~small)}
+        pool = {POOLED_GROUP: counts(small[codes])} if small.any() else {}
+        return Grouping(column, named | pool, pooled=int(small.sum()))
 
     columns = {} if groups is None else groups if isinstance(groups, dict) else {"group": groups}
     source = Source("predictions", "y_true", "y_pred", scores=() if scores is None else ("score",))
@@ -127,7 +131,8 @@ def matrix_reading(matrix, labels=None, positive=None):
 
 
 def evaluation_of(*arrays, settings=None, **options):
-    return evaluate(reading_of(*arrays, **options), settings or Settings())
+    settings = settings or Settings()
+    return evaluate(reading_of(*arrays, min_group=settings.min_group, **options), settings)
 
 
 def matrix_evaluation(matrix, labels=None, positive=None, settings=None):

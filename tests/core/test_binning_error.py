@@ -42,3 +42,17 @@ def test_the_recorded_error_bounds_the_real_one(seed, order, probabilities):
 
 def test_fine_bins_give_a_small_bound():
     assert binned_evaluation(*scored_sample(0, 400_000), None, 4).scores.max_error < 1e-4
+
+
+def test_groups_record_their_own_bound():
+    actual, score = scored_sample(0)
+    reading = reading_of(actual, actual, score, groups=np.arange(400) % 2, positive=1)
+    coarse = reading_of(actual, actual, score.round(1), groups=np.arange(400) % 2, positive=1)
+    (grouping,) = coarse.counts.groupings
+    groups = {name: replace(c, scores=replace(c.scores, binned=True)) for name, c in grouping.groups.items()}
+    counts = replace(reading.counts, groupings=(replace(grouping, groups=groups),))
+    exact, binned = (evaluate(each, Settings()) for each in (reading, replace(reading, counts=counts)))
+    error = abs(exact.slices[0].metrics["roc_auc"].value - binned.slices[0].metrics["roc_auc"].value)
+    assert (
+        exact.groupings[0].max_error == binned.scores.max_error == 0 < error <= binned.groupings[0].max_error
+    )

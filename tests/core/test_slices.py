@@ -1,17 +1,19 @@
 import numpy as np
+import pandas as pd
 import pytest
 from msgspec.structs import replace
 from pytest import approx
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+import cmreport
 from cmreport.core.comparison import compare_unpaired
-from cmreport.core.gates import judge
+from cmreport.core.evaluate import evaluate
 from cmreport.core.results import POOLED_GROUP
 from cmreport.core.significance import fisher_greater, holm
 from cmreport.core.storage import encode
 from cmreport.settings import Settings
-from tests.core.builders import evaluation_of, grouped_evaluation, scored_sample
+from tests.core.builders import grouped_evaluation, reading_of, scored_sample
 
 
 @pytest.mark.parametrize("most", [4, 60, 10**4, 10**6])
@@ -66,16 +68,16 @@ def test_gaps_are_between_the_highest_and_the_lowest_group():
 
 
 def with_secret_groups(sizes, min_group=5):
-    """The secret groups' rows are all wrong, all newly broken, and so the worst at everything."""
+    """Counted as users' rows are. The secret groups are all newly wrong, and so the worst at everything."""
     names = np.repeat([f"secret{index}" for index in range(len(sizes))], sizes)
     groups = np.concatenate([names, np.repeat(["north", "south"], 100)])
     actual, score = scored_sample(0, len(groups), separation=4)
     score[: len(names)] = 1 - actual[: len(names)]
-    settings = Settings(min_group=min_group, require=("accuracy>=0.5 by group", "recall>=0.5 by group"))
-    evaluation = evaluation_of(
-        actual, 1 * (score > 0.5), score, None, groups, actual, positive=1, settings=settings
-    )
-    return replace(evaluation, gates=judge(evaluation, settings))
+    columns = {"y_true": actual, "y_pred": 1 * (score > 0.5), "score": score, "group": groups, "old": actual}
+    rules = ["accuracy>=0.5 by group", "recall>=0.5 by group"]
+    return cmreport.from_table(
+        pd.DataFrame(columns), baseline_column="old", min_group=min_group, require=rules
+    ).results
 
 
 @pytest.mark.parametrize("sizes", [[1], [4], [1, 3], [4, 1], [4, 4, 4], [1] * 50])
@@ -127,6 +129,6 @@ def test_a_group_of_exactly_the_least_size_is_named():
     assert [group.label for group in with_errors(a=(1, 5), b=(1, 4)).slices] == ["a", POOLED_GROUP]
 
 
-def test_a_group_named_like_the_pool_joins_it():
-    evaluation = with_errors(**{POOLED_GROUP: (1, 10), "b": (1, 4), "c": (0, 9)})
-    assert [(group.label, group.n) for group in evaluation.slices] == [("c", 9), (POOLED_GROUP, 14)]
+def test_a_small_group_that_reaches_the_core_by_name_is_still_withheld():
+    reading = reading_of([0] * 6, [0] * 6, groups=["a"] * 5 + ["secret"], min_group=1)
+    assert b"secret" not in encode(evaluate(reading, Settings()))
