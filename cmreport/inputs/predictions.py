@@ -9,8 +9,9 @@ from cmreport.errors import InputError
 from cmreport.inputs.counting.assembly import assemble
 from cmreport.inputs.counting.census import Answers
 from cmreport.inputs.counting.classes import find_classes
+from cmreport.inputs.counting.factors import find_factors
 from cmreport.inputs.counting.faults import amount_faults, refuse_faults, unreadable_score, without_missing
-from cmreport.inputs.counting.groups import split_rows
+from cmreport.inputs.counting.groups import counted_with_the_whole, split_rows
 from cmreport.inputs.counting.judging import Judgement, judge
 from cmreport.inputs.counting.pairing import pair, refuse_other_truth, refuse_uneven
 from cmreport.inputs.counting.rows import Rows
@@ -29,7 +30,8 @@ def read_predictions(
     roles = roles or find_roles(table.frame.columns, settings)
     pairing = pair(table, roles, baseline, settings)
     rows, faults = pairing.rows, (*amount_faults(pairing.rows), *pairing.faults)
-    census, models = survey(rows, pairing.models, faults, settings)
+    groupings = find_factors(pairing.alone[0], settings.by)
+    census, models = survey(pairing, faults, counted_with_the_whole(rows, groupings), settings)
     refuse_uneven(pairing, census)
     models = [_with_readable_scores(rows, *pair) for pair in zip(models, census.answers, strict=True)]
     rows, census, dropped = without_missing(rows, census, models, settings)
@@ -49,7 +51,7 @@ def read_predictions(
         refuse_totals(
             classes.labels, census, classes.of_lines(census.actual), candidate.predicted(census.answers[0])
         )
-    splits = split_rows(rows, models, settings)
+    splits = split_rows(rows, models, census, groupings, settings)
     for split in splits:
         rows = split.prepared(rows)
     counts = assemble(ScoreRows(rows, roles.actual, census, classes, splits), judgements, pairing.by)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from cmreport.core.counts import Codes, Floats, LossSums, ScoreCounts, ScoreTally, Tally
+from cmreport.core.counts import Codes, Floats, LossSums, ScoreCounts, Tally
 from cmreport.core.metrics import LossMetric, metrics_of
 from cmreport.errors import InputError
 from cmreport.inputs.counting import score_rows
 from cmreport.inputs.counting.census import Mask
 from cmreport.inputs.counting.judging import Scores
+from cmreport.inputs.counting.ladder import Ladder, Rungs
 from cmreport.inputs.counting.rows import Counted
 from cmreport.inputs.counting.score_rows import GroupKey, ScoreRows, ScoresFound
 
@@ -22,35 +24,6 @@ _LEAST_RUNGS = 20_000
 _TOP = -1
 """Stands for whichever class has a case's highest score."""
 _LOG_LOSS = next(metric.loss for metric in metrics_of(LossMetric) if metric.key == "log_loss")
-
-
-class Ladder:
-    """Amounts at some scores, the rungs, and in the gaps between them.
-
-    With a rung at each positive's score only negatives fall in the gaps, where their order changes no
-    ranking metric. That keeps the tallies of all classes to twice the number of rows.
-    """
-
-    def __init__(self, rungs: Sequence[Floats], weighted: bool) -> None:
-        self._rungs = np.unique(np.concatenate([*rungs, [np.inf]]))
-        size = 4 * len(self._rungs)
-        self._sums = Tally(*np.zeros((3, size))) if weighted else Tally.unweighted(np.zeros(size))
-
-    def add(self, scores: Floats, positive: Mask, tally: Tally) -> None:
-        above = np.searchsorted(self._rungs, scores)
-        slots = 4 * above + 2 * (self._rungs[above] == scores) + positive
-        np.add.at(self._sums.rows, slots, tally.rows)
-        if tally.weighted:
-            np.add.at(self._sums.weight, slots, tally.weight)
-            np.add.at(self._sums.weight_squared, slots, tally.weight_squared)
-
-    def tally(self) -> ScoreTally:
-        rungs = self._rungs[:-1] if len(self._rungs) > 1 else np.zeros(1)
-        gaps = np.append(np.nextafter(rungs[0], -np.inf), np.nextafter(rungs, np.inf))
-        scores = np.column_stack([gaps[: len(self._rungs)], self._rungs]).ravel()
-        negative, positive = self._sums[::2], self._sums[1::2]
-        filled = np.flatnonzero(negative.rows + positive.rows)[::-1]
-        return ScoreTally(scores[filled], positive[filled], negative[filled])
 
 
 @dataclass(frozen=True)
@@ -71,9 +44,11 @@ class _Batch:
 class _Part:
     """The whole, or one group. It sees every batch twice: to place the rungs, and then to count."""
 
-    def __init__(self, labels: Sequence[str], steps: Codes, in_full: dict[int, int]) -> None:
-        self._labels, self._steps, self._in_full = labels, steps, in_full
-        self._rungs: dict[int, list[Floats]] = {at: [] for at in (*range(len(labels)), *in_full)}
+    def __init__(self, labels: Sequence[str], cases: Floats, in_full: Sequence[int] = ()) -> None:
+        """`in_full` are the classes whose negatives get rungs too, as thresholds and histograms need."""
+        self._labels, self._in_full = labels, in_full
+        sizes = dict(enumerate(cases.tolist())) | dict.fromkeys(in_full, cases.sum())
+        self._rungs = {at: _rungs(size, cases.sum(), len(labels)) for at, size in sizes.items()}
         self._ladders: dict[int, Ladder] = {}
         self._losses, self._ranks = np.zeros((2, 5)), list[Tally]()
 
@@ -81,9 +56,10 @@ class _Part:
         order = np.argsort(batch.actual, kind="stable")
         classes, starts = np.unique(batch.actual[order], return_index=True)
         for at, own in zip(classes.tolist(), np.split(batch.own[order], starts[1:]), strict=True):
-            self._rungs[at].append(own[:: self._steps[at]].copy())
-        for at, step in self._in_full.items():
-            self._rungs[at].append(self._ranked(batch, at)[0][::step].copy())
+            if at not in self._in_full:
+                self._rungs[at].add(own)
+        for at in self._in_full:
+            self._rungs[at].add(self._ranked(batch, at)[0])
 
     def _ranked(self, batch: _Batch, at: int) -> tuple[Floats, Mask]:
         if at == _TOP:
@@ -106,13 +82,22 @@ class _Part:
         for sums, loss in zip(self._losses, (_LOG_LOSS(own), brier), strict=True):
             sums += [terms.sum() for terms in (w, w * loss, w2, w2 * loss, w2 * loss**2)]
 
-    def counts(self, probabilities: bool, binned: bool) -> ScoreCounts | None:
+    def counts(self, probabilities: bool) -> ScoreCounts | None:
         if not self._ladders:
             return None
+        binned = any(ladder.thinned for at, ladder in self._ladders.items() if at != _TOP)
         by_class = {label: self._ladders.pop(at).tally() for at, label in enumerate(self._labels)}
         confidence = self._ladders.pop(_TOP).tally() if self._ladders else None
         log_loss, brier = (LossSums(*sums.tolist()) if probabilities else None for sums in self._losses)
         return ScoreCounts(by_class, probabilities, log_loss, brier, self._ranks[0], confidence, binned)
+
+
+def _rungs(cases: float, all_cases: float, classes: int) -> Rungs:
+    """Three classes are the fewest, so within a third of the limit every case can have its rung."""
+    if all_cases <= score_rows.MAX_EXACT // 3:
+        return Rungs(1, 0)
+    room = score_rows.MAX_EXACT // classes
+    return Rungs(math.ceil(cases / max(room // 10, _LEAST_RUNGS)), room)
 
 
 def class_scores(source: ScoreRows, scores: Scores) -> ScoresFound:
@@ -133,25 +118,19 @@ def class_scores(source: ScoreRows, scores: Scores) -> ScoresFound:
     keys |= {"actual": source.by_actual(place)} | {name: key.cell for name, key in groups.items()}
     batches = rows.batches(keys, census.size)
 
-    # Past the limit, only every so many positives get a rung.
-    binned = census.size > score_rows.MAX_EXACT // 3
-    most = score_rows.MAX_EXACT // (10 if binned else 1)
-    cases = np.bincount(place[classes.of_lines(census.actual)], census.lines, size)
-    steps = np.ceil(cases / max(most // size, _LEAST_RUNGS)).astype(np.intp).clip(1, None if binned else 1)
-    in_full = [_TOP, *([labels.index(classes.positive)] if classes.positive in labels else [])]
-    whole = _Part(labels, steps, dict.fromkeys(in_full, -(-census.size // most)))
-    parts = {name: [_Part(labels, steps, {}) for _ in range(key.size)] for name, key in groups.items()}
+    cases = np.bincount(place[classes.of_lines(census.actual)], census.lines, size).astype(np.float64)
+    whole = _Part(
+        labels, cases, [_TOP, *(at for at, label in enumerate(labels) if label == classes.positive)]
+    )
+    parts = {name: [_Part(labels, cases) for _ in range(key.size)] for name, key in groups.items()}
     for action in (_Part.place_rungs, _Part.add):
         for counted in batches():
             for part, batch in _shared_out(counted, size, whole, groups, parts):
                 action(part, batch)
 
-    def counts(part: _Part) -> ScoreCounts | None:
-        return part.counts(scores.probabilities, binned)
-
-    found = counts(whole)
+    found = whole.counts(scores.probabilities)
     assert found is not None
-    by_split = [list(map(counts, parts[name])) if name in parts else [] for name in all_groups]
+    by_split = [[part.counts(scores.probabilities) for part in parts.get(name, ())] for name in all_groups]
     return ScoresFound(found, by_split)
 
 

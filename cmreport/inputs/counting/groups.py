@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import narwhals as nw
@@ -11,32 +10,17 @@ import numpy as np
 
 from cmreport.core.counts import Codes
 from cmreport.core.results import MISSING_GROUP, POOLED_GROUP
-from cmreport.errors import InputError, quoted
+from cmreport.errors import quoted
 from cmreport.inputs.counting.census import Census, take_census
-from cmreport.inputs.counting.ranges import Ranges, automatic_ranges, given_ranges
-from cmreport.inputs.counting.rows import BASELINE, SAMPLE, Rows
+from cmreport.inputs.counting.factors import MAX_VALUES, Factor, cells, too_many
+from cmreport.inputs.counting.rows import Exprs, Rows
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import Values, coded
 from cmreport.inputs.labels import label_finder
-from cmreport.inputs.roles import find_column
 from cmreport.inputs.spelling import common_names, natural_order
 from cmreport.settings import Settings
 
-MAX_VALUES = 100_000
 MAX_GROUPS = 5_000
-
-
-@dataclass(frozen=True)
-class _Factor:
-    """One column of a grouping."""
-
-    name: str
-    """As the user wrote it."""
-    column: str
-    ranges: Ranges | None
-
-    def cell(self, rows: Rows) -> nw.Expr:
-        return self.ranges.place if self.ranges else rows.key(self.column)
 
 
 @dataclass(frozen=True)
@@ -49,7 +33,7 @@ class Split:
     pooled: int
     census: Census
     of_lines: Codes
-    factors: tuple[_Factor, ...]
+    factors: tuple[Factor, ...]
 
     def prepared(self, rows: Rows) -> Rows:
         return _prepared(rows, self.factors)
@@ -71,68 +55,42 @@ class Split:
         return cell, marks, self.of_lines[first]
 
 
-def split_rows(rows: Rows, models: Sequence[Model], settings: Settings) -> list[Split]:
-    asked = {text: _factors(rows, text) for text in dict.fromkeys(settings.by)}
-    columns = {text: "*".join(factor.name for factor in factors) for text, factors in asked.items()}
-    times = Counter(columns.values())
-    return [
-        _split(rows, models, columns[text] if times[columns[text]] == 1 else text, factors, settings)
-        for text, factors in asked.items()
-    ]
+def counted_with_the_whole(rows: Rows, groupings: Mapping[str, Sequence[Factor]]) -> Exprs:
+    """The first grouping's cells, unless it needs cutting. In the first census, they save it a pass."""
+    first = next(iter(groupings.values()), ())
+    return cells(rows, first) if all(factor.edges is None for factor in first) else {}
 
 
-def _prepared(rows: Rows, factors: Sequence[_Factor]) -> Rows:
+def split_rows(
+    rows: Rows,
+    models: Sequence[Model],
+    whole: Census,
+    groupings: Mapping[str, Sequence[Factor]],
+    settings: Settings,
+) -> list[Split]:
+    splits: list[Split] = []
+    for column, uncut in groupings.items():
+        factors, census = tuple(factor.cut(rows) for factor in uncut), whole
+        if splits or not whole.groups:
+            census = take_census(_prepared(rows, factors), models, groups=cells(rows, factors))
+        splits.append(_split(rows, census, column, factors, settings))
+    return splits
+
+
+def _prepared(rows: Rows, factors: Sequence[Factor]) -> Rows:
     return rows.reading(factor.ranges.number for factor in factors if factor.ranges)
 
 
-def _factors(rows: Rows, text: str) -> tuple[_Factor, ...]:
-    columns = [name for name in rows.table.frame.columns if not name.startswith(BASELINE)]
-    parts = [text] if text in columns else [part.strip() for part in text.split("*")]
-    if len(parts) > 3:
-        raise InputError(f"--by {quoted(text)} crosses {len(parts)} columns. Cross three at most.")
-    return tuple(_factor(rows, part, columns) for part in parts)
-
-
-def _factor(rows: Rows, text: str, columns: Sequence[str]) -> _Factor:
-    name, _, cuts = (
-        (text, "", "") if text in columns or ":" not in text else map(str.strip, text.rpartition(":"))
-    )
-    column = find_column(name, columns, "--by")
-    kind = rows.frame.collect_schema()[column]
-    if kind.is_nested():
-        raise InputError(f"--by names {quoted(column)}, which holds lists. A case can be in one group only.")
-    if cuts and cuts != "each":
-        return _Factor(name, column, given_ranges(rows, column, cuts))
-    sample = Values.of(rows.head(SAMPLE).count({"value": rows.key(column)}).columns["value"])
-    is_declared = cuts or kind in (nw.Categorical, nw.Enum, nw.Boolean)
-    ranges = None if is_declared else automatic_ranges(rows, column, sample)
-    is_crowded = ranges is None and len(sample.raw) > 0.9 * SAMPLE
-    if is_crowded and rows.head(3 * MAX_VALUES).distinct(rows.key(column)) > MAX_VALUES:
-        raise _too_many(column, f"{MAX_VALUES:,} different values")
-    return _Factor(name, column, ranges)
-
-
-def _too_many(column: str, limit: str) -> InputError:
-    return InputError(
-        f"--by {quoted(column)} has more than {limit}, which is the limit. Choose a column with fewer "
-        "values than ids have, or cut numbers into ranges, as in 'age:18,40,65'."
-    )
-
-
-def _split(
-    rows: Rows, models: Sequence[Model], column: str, factors: tuple[_Factor, ...], settings: Settings
-) -> Split:
-    cells = {f"group {at}": factor.cell(rows) for at, factor in enumerate(factors)}
-    census = take_census(_prepared(rows, factors), models, groups=cells)
+def _split(rows: Rows, census: Census, column: str, factors: tuple[Factor, ...], settings: Settings) -> Split:
     if census.is_cut_off or any(len(values.raw) > MAX_VALUES for values in census.groups):
-        raise _too_many(column, f"{MAX_VALUES:,} different values, or too many for so many classes")
+        raise too_many(column, f"{MAX_VALUES:,} different values, or too many for so many classes")
     levels = [_levels(rows, *pair, settings) for pair in zip(factors, census.groups, strict=True)]
     shape = [len(names) for names, _ in levels]
     found, group = np.unique(np.ravel_multi_index([of for _, of in levels], shape), return_inverse=True)
     sizes = np.bincount(group, census.tally.rows)
     large = np.flatnonzero(sizes >= settings.min_group)
     if len(large) > MAX_GROUPS:
-        raise _too_many(column, f"{MAX_GROUPS:,} groups of at least --min-group rows")
+        raise too_many(column, f"{MAX_GROUPS:,} groups of at least --min-group rows")
     places: dict[str, int] = {}
     place_of = np.full(len(found), -1)
     for at, parts in zip(large, np.transpose(np.unravel_index(found[large], shape)), strict=True):
@@ -147,7 +105,7 @@ def _split(
     return Split(column, names, ordered, pooled, census, place_of[group], factors)
 
 
-def _levels(rows: Rows, factor: _Factor, values: Values, settings: Settings) -> tuple[list[str], Codes]:
+def _levels(rows: Rows, factor: Factor, values: Values, settings: Settings) -> tuple[list[str], Codes]:
     """A column's groups in order, and the place among them of each line of the census."""
     if factor.ranges:
         names = [*factor.ranges.names, MISSING_GROUP]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import narwhals as nw
 import numpy as np
@@ -72,8 +73,12 @@ class OneScore:
         """Bins are made finer while they are few and the error could matter, as when scores crowd."""
         resolution = self._first_resolution
         while True:
-            counts = self._of(self._binned(self._keys, resolution, threshold), binned=True)
-            finer = _MOST_BINS // len(next(iter(counts.by_class.values())).score)
+            points = self._binned(self._keys, resolution, threshold)
+            counts = self._of(points, binned=True)
+            ((label, tally),) = counts.by_class.items()
+            merged = points.columns["score"][points.columns["highest"] > points.columns["score"]]
+            counts = replace(counts, by_class={label: replace(tally, tied=~np.isin(tally.score, merged))})
+            finer = _MOST_BINS // len(tally.score)
             if finer < 2 or resolution * finer > 2.0**56 or max_error(counts) < _WANTED_ERROR:
                 return counts, resolution
             resolution *= finer
@@ -89,7 +94,7 @@ class OneScore:
         if threshold is not None:
             place = place + flag(score >= threshold)
         keys = {name: cell for name, cell in keys.items() if name != "score"} | {"bin": place}
-        columns, tally = self._rows.count(keys, least={"score": score})
+        columns, tally = self._rows.count(keys, least={"score": score}, greatest={"highest": score})
         bins, at = np.unique(columns["bin"], return_inverse=True)
         lowest = np.full(len(bins), np.inf)
         np.minimum.at(lowest, at, columns["score"])

@@ -32,19 +32,20 @@ class Pairing:
     rows: Rows
     models: tuple[Model, ...]
     """The candidate, then any baseline."""
+    alone: tuple[Rows, ...]
+    """Each model's rows without the other's, where they can be had: their start is quicker to reach."""
     by: PairedBy | None = None
     faults: tuple[Fault, ...] = ()
-    tables: tuple[Table, ...] = ()
 
 
 def pair(table: Table, roles: Roles, baseline: Table | None, settings: Settings) -> Pairing:
     amounts = Amounts(*(Number(name) if name else None for name in (roles.count, roles.weight)))
-    candidate = _model(roles, settings)
+    candidate, own_rows = _model(roles, settings), Rows(table, Amounts())
     if baseline is None:
         if settings.baseline_column is None:
-            return Pairing(Rows(table, amounts), (candidate,))
+            return Pairing(Rows(table, amounts), (candidate,), (own_rows,))
         column = find_column(settings.baseline_column, table.frame.columns, "--baseline-column")
-        return Pairing(Rows(table, amounts), (candidate, Model(None, column)), "column")
+        return Pairing(Rows(table, amounts), (candidate, Model(None, column)), (own_rows,) * 2, "column")
     if settings.baseline_column is not None:
         raise InputError("--baseline and --baseline-column each name a model to compare with. Give only one.")
     models = candidate, _baseline_model(baseline, roles, settings)
@@ -63,7 +64,12 @@ def pair(table: Table, roles: Roles, baseline: Table | None, settings: Settings)
         own, other = Number(roles.count), Number(BASELINE + theirs)
         rows = rows.reading([own, other])
         faults.append(Fault(own.value != other.value, (own.column, other.column), _different_counts))
-    return Pairing(rows, models, by, tuple(faults), (table, baseline))
+    other_rows = Rows(baseline, Amounts(), (_marked,)) if models[1].actual else rows
+    return Pairing(rows, models, (own_rows, other_rows), by, tuple(faults))
+
+
+def _marked(frame: Frame) -> Frame:
+    return frame.rename({name: BASELINE + name for name in frame.columns if name != _ID})
 
 
 def _model(roles: Roles, settings: Settings, prefix: str = "") -> Model:
@@ -112,11 +118,10 @@ def _id_text(frame: Frame, column: str) -> nw.Expr:
 def _joined(table: Table, baseline: Table, wanted: str, amounts: Amounts) -> Rows:
     own, other = (_with_id(each, wanted) for each in (table, baseline))
     _refuse_unmatched(table, baseline, own, other)
-    other = other.rename({name: BASELINE + name for name in other.columns if name != _ID})
     column = find_column(wanted, table.frame.columns, "--id")
 
     def join(frame: Frame) -> Frame:
-        return frame.with_columns(_id_text(frame, column).alias(_ID)).join(other, on=_ID)
+        return frame.with_columns(_id_text(frame, column).alias(_ID)).join(_marked(other), on=_ID)
 
     return Rows(table, amounts, (join,), order=_ID)
 
@@ -178,8 +183,8 @@ def _different_counts(place: str, counts: list[str]) -> str:
 def refuse_uneven(pairing: Pairing, census: Census) -> None:
     """The shorter of two tables side by side is padded, so only missing labels can hide a difference."""
     if pairing.by == "position" and any(each.actual and each.actual.missing.any() for each in census.answers):
-        table, baseline = pairing.tables
-        own, other = (int(t.collect(t.frame.select(n=nw.len()))["n"][0]) for t in pairing.tables)
+        table, baseline = (rows.table for rows in pairing.alone)
+        own, other = (int(each.collect(each.frame.select(n=nw.len()))["n"][0]) for each in (table, baseline))
         if own != other:
             raise InputError(
                 f"{table.name} has {own:,} rows and the baseline, {baseline.name}, has {other:,}, so they "

@@ -64,7 +64,7 @@ def _written(edge: float) -> str:
     return repr(edge).removesuffix(".0")
 
 
-def given_ranges(rows: Rows, column: str, text: str) -> Ranges:
+def edges_of(column: str, text: str) -> tuple[float, ...]:
     try:
         edges = tuple(float(edge) for edge in text.split(","))
     except ValueError:
@@ -74,6 +74,10 @@ def given_ranges(rows: Rows, column: str, text: str) -> Ranges:
             f"--by gives {quoted(text)} as the ranges of {quoted(column)}. Give rising numbers, as in "
             "'age:18,40,65', or 'each' for a group per value."
         )
+    return edges
+
+
+def given_ranges(rows: Rows, column: str, edges: tuple[float, ...]) -> Ranges:
     number = Number(column)
     spread = _spread(rows, number)
     if spread.has_text:
@@ -86,14 +90,18 @@ def given_ranges(rows: Rows, column: str, text: str) -> Ranges:
     return Ranges(number, edges, spread.whole)
 
 
-def automatic_ranges(rows: Rows, column: str, sample: Values) -> Ranges | None:
-    """Ranges for a quantity with many values. `sample` holds those of the first rows."""
+def could_be_quantity(column: str, sample: Values) -> bool:
+    """Going by a column's name and its first values."""
     numbers = sample.numbers
     if numbers is None or any(re.match(r"0[0-9]", name) for name in numbers):
-        return None
+        return False
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", column)
-    if words and words[-1].lower() in _CODE_WORDS and all(x.is_integer() for x in numbers.values()):
-        return None
+    is_code = bool(words) and words[-1].lower() in _CODE_WORDS
+    return not (is_code and all(number.is_integer() for number in numbers.values()))
+
+
+def automatic_ranges(rows: Rows, column: str) -> Ranges | None:
+    """None unless the column holds only numbers, and many of them."""
     spread = _spread(rows, Number(column))
     if spread.has_text or len(spread.values) <= MOST_UNCUT:
         return None

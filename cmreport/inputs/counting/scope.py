@@ -67,8 +67,8 @@ def refuse_other_tasks(census: Census, models: Sequence[Model], settings: Settin
             raise InputError(f"{multi_label(column, f'values such as {quoted(example)}')} {_IF_CLASSES}")
     if census.is_cut_off:
         raise InputError(
-            f"The labels come in more than {MAX_CELLS:,} different combinations, which is the limit. "
-            "Check that --actual and --predicted name the right columns."
+            f"The labels and groups come in more than {MAX_CELLS:,} combinations, which is the limit. "
+            "Check that --actual, --predicted and --by name the right columns."
         )
 
 

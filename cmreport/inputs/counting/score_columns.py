@@ -187,5 +187,5 @@ class ScoreFinder:
         return None
 
 
-def holds_vectors(kind: nw.dtypes.DType) -> bool:
-    return isinstance(kind, nw.List) and kind.inner.is_numeric()
+def holds_vectors(kind: nw.dtypes.DType, fractions: bool = False) -> bool:
+    return isinstance(kind, nw.List) and (kind.inner.is_float() if fractions else kind.inner.is_numeric())

@@ -4,39 +4,85 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cmreport.errors import InputError, listed
-from cmreport.inputs.counting.census import Answers, Census, take_census
-from cmreport.inputs.counting.rows import BASELINE, SAMPLE, Fault, Rows, shown
+from cmreport.inputs.counting.census import Census, take_census
+from cmreport.inputs.counting.pairing import Pairing
+from cmreport.inputs.counting.rows import BASELINE, SAMPLE, Exprs, Fault, Rows, shown
 from cmreport.inputs.counting.scope import holds_scores, multi_label, refuse_other_tasks, regression
 from cmreport.inputs.counting.score_columns import ScoreFinder, Seen, holds_vectors
 from cmreport.inputs.counting.scoring import Model
+from cmreport.inputs.counting.values import Values
 from cmreport.inputs.labels import MAX_CLASSES, label_finder, resolve_labels
 from cmreport.inputs.roles import no_column
 from cmreport.settings import Settings
 
 
 def survey(
-    rows: Rows, models: Sequence[Model], faults: Sequence[Fault], settings: Settings
+    pairing: Pairing, faults: Sequence[Fault], groups: Exprs, settings: Settings
 ) -> tuple[Census, list[Model]]:
     """The census, and the models with their scores found."""
-    given = [_without_lists(rows, model) for model in models]
-    sample = rows.head(SAMPLE)
-    census = take_census(sample, given)
-    models, seen = _with_scores(sample, census, given, settings)
-    if _is_crowded(census, models):
-        _refuse_ids(take_census(rows.head(3 * MAX_CLASSES), models), models, settings)
-    census = take_census(rows, models, faults)
+    rows, actual = pairing.rows, str(pairing.models[0].actual)
+    guesses = [_Guess(*each, settings) for each in zip(pairing.alone, pairing.models, strict=True)]
+    guessed = [guess.from_first_rows(actual) for guess in guesses]
+    census = take_census(rows, guessed, faults, groups)
     if not census.size:
         raise InputError(f"There are no rows in {rows.table.name}.")
-    if _is_crowded(census, models) and not any(_answers_are_scores(census, each) for each in census.answers):
-        refuse_other_tasks(census, models, settings)
-    guessed, (models, _) = models, _with_scores(sample, census, models, settings, seen)
+    models = [
+        guess.revised(census.actual, answers.predicted)
+        for guess, answers in zip(guesses, census.answers, strict=True)
+    ]
     if models != guessed:
-        census = take_census(rows, models, faults)
+        census = take_census(rows, models, faults, groups)
     refuse_other_tasks(census, models, settings)
-    for model, as_given in zip(models, given, strict=True):
+    for model, given in zip(models, pairing.models, strict=True):
         if not (model.predicted or model.scoring):
-            raise _no_predictions(rows, census, model, as_given, str(models[0].actual))
+            raise _no_predictions(rows, census, model, given, actual)
     return census, models
+
+
+class _Guess:
+    """What a model's columns hold, going by the labels seen so far."""
+
+    def __init__(self, rows: Rows, model: Model, settings: Settings) -> None:
+        self._rows, self._sample, self._settings = rows, rows.head(SAMPLE), settings
+        self._model = _without_lists(rows, model)
+        self._seen: Seen | None = None
+
+    def from_first_rows(self, actual: str) -> Model:
+        actual = self._model.actual or actual
+        census = take_census(self._sample, [replace(self._model, actual=actual)])
+        model = self.revised(census.actual, census.answers[0].predicted)
+        if _most_values(census, model) > 0.9 * SAMPLE:
+            # Spare a pass over a whole file whose first rows are already past the limit.
+            labelled = replace(model, actual=actual, scoring=None)
+            start = take_census(self._rows.head(3 * MAX_CLASSES), [labelled])
+            if _most_values(start, model) > MAX_CLASSES:
+                refuse_other_tasks(start, [labelled], self._settings)
+        return model
+
+    def revised(self, actual: Values, predicted: Values | None) -> Model:
+        if predicted and holds_scores(actual, predicted):
+            self._model, self._seen, predicted = _scored_by_prediction(self._model), None, None
+        if self._model.scores or self._model.others:
+            seen = self._classes(actual, predicted)
+            if seen and seen != self._seen:
+                self._model = ScoreFinder(self._sample, self._model, seen, self._settings).found()
+                self._seen = seen
+        return self._model
+
+    def _classes(self, actual: Values, predicted: Values | None) -> Seen | None:
+        """None if the labels are faulty, which is for the checks on the whole census to explain."""
+        try:
+            labels = resolve_labels(
+                actual.names + (predicted.names if predicted else []), self._settings
+            ).labels
+        except InputError:
+            return None
+        return Seen(labels, frozenset(filter(None, map(label_finder(labels, self._settings), actual.names))))
+
+
+def _most_values(census: Census, model: Model) -> int:
+    predicted = census.answers[0].predicted
+    return max(len(census.actual.raw), len(predicted.raw) if predicted and model.predicted else 0)
 
 
 def _without_lists(rows: Rows, model: Model) -> Model:
@@ -45,7 +91,7 @@ def _without_lists(rows: Rows, model: Model) -> Model:
         raise multi_label(model.actual)
     if not (model.predicted and (kind := schema[model.predicted]).is_nested()):
         return model
-    if holds_vectors(kind) and not kind.inner.is_integer():  # type: ignore[attr-defined]
+    if holds_vectors(kind, fractions=True):
         return _scored_by_prediction(model)
     raise multi_label(model.predicted)
 
@@ -55,64 +101,17 @@ def _scored_by_prediction(model: Model) -> Model:
     return replace(model, predicted=None, scores=scores, scores_named=True)
 
 
-def _answers_are_scores(census: Census, answers: Answers) -> bool:
-    return answers.predicted is not None and holds_scores(census.actual, answers.predicted)
-
-
-def _is_crowded(census: Census, models: Sequence[Model]) -> bool:
-    predicted = (
-        each.predicted for each, model in zip(census.answers, models, strict=True) if model.predicted
-    )
-    return any(values and len(values.raw) > 0.9 * SAMPLE for values in (census.actual, *predicted))
-
-
-def _refuse_ids(start: Census, models: Sequence[Model], settings: Settings) -> None:
-    """Spare a pass over a whole file whose first rows are already past the limit."""
-    columns = (start.actual, *(answers.predicted for answers in start.answers))
-    if any(values and len(values.raw) > MAX_CLASSES for values in columns):
-        refuse_other_tasks(start, models, settings)
-
-
-def _with_scores(
-    sample: Rows,
-    census: Census,
-    models: Sequence[Model],
-    settings: Settings,
-    before: Sequence[Seen | None] = (),
-) -> tuple[list[Model], list[Seen | None]]:
-    """The models with their scores, and the classes that those were matched to."""
-    found: list[Model] = []
-    seen: list[Seen | None] = []
-    for at, (model, answers) in enumerate(zip(models, census.answers, strict=True)):
-        if _answers_are_scores(census, answers):
-            model = _scored_by_prediction(model)
-        classes = _seen(census, answers, model, settings) if model.scores or model.others else None
-        if classes and not (before and before[at] == classes and model is models[at]):
-            model = ScoreFinder(sample, model, classes, settings).found()
-        found.append(model)
-        seen.append(classes)
-    return found, seen
-
-
-def _seen(census: Census, answers: Answers, model: Model, settings: Settings) -> Seen | None:
-    """None if the labels are faulty, which is for the checks on the whole census to explain."""
-    predicted = answers.predicted.names if answers.predicted and model.predicted else []
-    try:
-        labels = resolve_labels([*census.actual.names, *predicted], settings).labels
-    except InputError:
-        return None
-    return Seen(labels, frozenset(filter(None, map(label_finder(labels, settings), census.actual.names))))
-
-
-def _no_predictions(rows: Rows, census: Census, model: Model, as_given: Model, actual: str) -> InputError:
+def _no_predictions(rows: Rows, census: Census, model: Model, given: Model, actual: str) -> InputError:
     quantities = census.actual.numbers or {}
     is_fractional = any(not number.is_integer() for number in quantities.values())
-    if model.unused and quantities and (as_given.predicted or is_fractional):
+    is_lone = len(model.unused) == 1 and not rows.frame.collect_schema()[model.unused[0]].is_nested()
+    if is_lone and quantities and (given.predicted or is_fractional):
         return regression(actual, model.unused[0])
     if not model.unused:
-        is_baseline = any(column.startswith(BASELINE) for column in (*model.others, model.actual or ""))
-        names = [name for name in rows.table.frame.columns if name.startswith(BASELINE) == is_baseline]
-        error = no_column("predicted", [name.removeprefix(BASELINE) for name in names])
+        is_baseline = any(column.startswith(BASELINE) for column in (*model.others, model.actual or BASELINE))
+        names = [name for name in rows.frame.columns if name.startswith(BASELINE) == is_baseline]
+        names = [name.removeprefix(BASELINE) for name in names]
+        error = no_column("predicted", [name for name in names if not name.startswith("__")])
         return InputError(f"In the baseline: {error}") if is_baseline else error
     columns = ", ".join(map(shown, model.unused[:12]))
     return InputError(
