@@ -11,7 +11,7 @@ from cmreport.card.blocks import Block, Card, Cell, Table
 from cmreport.formats.checks import checks_of, worst_first
 from cmreport.formats.prose import is_web_address
 from cmreport.formats.tabular import column_titles, is_numeric
-from cmreport.text.spans import Text, joined, number, visible
+from cmreport.text.spans import RIGHT_TO_LEFT_MARK, Text, joined, number, visible
 from cmreport.text.wording import Wording
 
 WIDTH = 76
@@ -24,9 +24,9 @@ def card_text(card: Card, link: str | None = None) -> str:
     """`link` leads to the whole card."""
     plain = Plain(card.wording)
     parts = [
-        _underlined(plain.text(card.title), "=") + "\n" + plain.paragraph(joined(card.byline, " · ")),
+        plain.underlined(card.title, "=") + "\n" + plain.paragraph(joined(card.byline, " · ")),
         *(
-            _stacked([_underlined(plain.text(section.title), "-"), plain.blocks(section.blocks)])
+            _stacked([plain.underlined(section.title, "-"), plain.blocks(section.blocks)])
             for section in card.sections
         ),
         plain.block(kinds.Link(card.wording.say("summary.full_card"), link or "")),
@@ -77,12 +77,18 @@ class Plain:
         self._wording = wording
         # A direction mark lasts only to the end of its line, so such text is left for the reader to wrap.
         self._width = None if wording.right_to_left else width
+        # This sets a line's direction, which puts its bullet or its underline on the right.
+        self._mark = RIGHT_TO_LEFT_MARK if wording.right_to_left else ""
 
     def text(self, text: Text) -> str:
         return text.plain(self._wording.right_to_left)
 
     def paragraph(self, text: Text, first: str = "") -> str:
-        return "\n".join(wrapped(self.text(text), self._width, first))
+        return "\n".join(wrapped(self.text(text), self._width, (self._mark if text else "") + first))
+
+    def underlined(self, title: Text, rule: str) -> str:
+        line = self.text(title)
+        return f"{self._mark}{line}\n{self._mark}{rule * min(columns_taken(line), WIDTH)}"
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         return _stacked(map(self.block, blocks))
@@ -175,10 +181,6 @@ def _columns_of(char: str) -> int:
     if unicodedata.category(char) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(char) in "WF" else 1
-
-
-def _underlined(title: str, rule: str) -> str:
-    return f"{title}\n{rule * min(columns_taken(title), WIDTH)}"
 
 
 def _stacked(parts: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from cmreport.text.spans import Text, number
 
 MINUS = "−"
 MOST_PLACES = 12
+"""A smaller difference is the noise of floating point."""
 
 
 class Numbers:
@@ -48,14 +49,17 @@ class Numbers:
         return number(f"{self.decimal(low, [high])}–{self.decimal(high, [low])}")
 
     def signed(self, value: float, places: int, apart_from: Sequence[float] = ()) -> Text:
-        return self._text(("+" if value > 0 else "") + _rounded(value, places, [0, *apart_from]))
+        return self._text(
+            ("+" if value > 10**-MOST_PLACES else "") + _rounded(value, places, [0, *apart_from])
+        )
 
     def signed_amount(self, value: float) -> Text:
         return number(("+" if value > 0 else "") + str(self.amount(value)))
 
     def probability(self, p: float) -> Text:
         """A p-value with its letter, so that the two keep their order in any language."""
-        return self._text("p < 0.001" if p < 0.001 else "p = " + _rounded(p, 3, [0.05, 1]))
+        parts = ("p", "<", "0.001") if p < 0.001 else ("p", "=", _rounded(p, 3, [0.05, 1]))
+        return self._text("\N{NO-BREAK SPACE}".join(parts))
 
     def _text(self, digits: str) -> Text:
         return number(digits.translate(self._symbols))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -24,10 +25,7 @@ _TOKEN = re.compile(r"(\*\*|\{\w+\})")
 
 class Wording:
     def __init__(self, lang: str = "en", own_file: str | None = None, *, weighted: bool = False) -> None:
-        try:
-            self._locale = Locale.parse(lang.replace("-", "_"))
-        except (UnknownLocaleError, ValueError):
-            raise InputError(f"--lang {quoted(lang)} is not a language code such as en or pt-BR.") from None
+        self._locale = _locale_of(lang)
         self._messages = messages(self._locale.language, own_file)
         self._weighted = weighted
         self.lang = lang.replace("_", "-")
@@ -98,3 +96,11 @@ class Wording:
         if isinstance(value, Text):
             return value
         return user(value) if isinstance(value, str) else self.numbers.amount(value)
+
+
+def _locale_of(lang: str) -> Locale:
+    # Babel alone would take any text after a full stop or an @.
+    if re.fullmatch(r"[A-Za-z0-9_-]+", lang):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(lang.replace("-", "_"))
+    raise InputError(f"--lang {quoted(lang)} is not a language code such as en or pt-BR.")
