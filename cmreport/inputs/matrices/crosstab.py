@@ -34,7 +34,7 @@ class Side:
         return f"{unit} {quoted(self.labels[index]) if self.labels else index + 1}"
 
     def without(self, dropped: Sequence[int], kept_cells: NDArray[np.bool_]) -> Side:
-        kept = np.delete(np.arange(self.size), dropped)
+        kept = np.delete(np.arange(self.size), dropped).tolist()
         return replace(
             self,
             size=len(kept),

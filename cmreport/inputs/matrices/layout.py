@@ -12,6 +12,7 @@ from cmreport.inputs.labels import MAX_CLASSES
 from cmreport.inputs.matrices.axes import axis_of, label_key, split_label
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.numbers import ZEROS, is_numeric
+from cmreport.inputs.matrices.summaries import from_outcomes, refuse_metrics
 from cmreport.inputs.sources.grid import Grid, Row, common_width, holds_predictions, is_rule, used_width
 from cmreport.settings import Settings
 
@@ -32,6 +33,9 @@ class Layout:
 def looks_like_matrix(grid: Grid, settings: Settings) -> bool:
     if holds_predictions(grid, settings):
         return False
+    refuse_metrics(grid)
+    if from_outcomes(grid):
+        return True
     head = _head(grid)
     if layout := _aligned(head):
         return not _is_scores(grid, head, layout, settings)
@@ -56,6 +60,7 @@ def _is_scores(grid: Grid, head: list[Row], layout: Layout, settings: Settings) 
 
 
 def read_crosstab(grid: Grid) -> Crosstab:
+    grid = from_outcomes(grid) or grid
     head = _head(grid)
     layout = _aligned(head) or _by_numbers(head, grid)
     body = [cells for line, cells in head if line > layout.top]
@@ -66,7 +71,8 @@ def read_crosstab(grid: Grid) -> Crosstab:
         width = max(width, common_width([(0, cells) for cells in body]) * (not all(not c[-1] for c in body)))
     columns = layout.header[layout.left : width] if layout.header else None
 
-    labels, places, titles = [], [], set()
+    labels, places = [], []
+    titles: set[str] = set()
     sizes: list[int] = []
     at_column: list[int] = []
     texts: list[str] = []

@@ -12,6 +12,7 @@ from cmreport.inputs.labels import MAX_CLASSES
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.layout import read_crosstab
 from cmreport.inputs.matrices.numbers import ZEROS, is_numeric
+from cmreport.inputs.matrices.summaries import from_outcomes
 from cmreport.inputs.sources.grid import Grid, cell_text, is_blank
 from cmreport.inputs.table import Table
 
@@ -25,6 +26,8 @@ def crosstab_of(values: Any) -> Crosstab:
         return _from_pandas(values.unstack(fill_value=0))
     if nw.dependencies.is_into_dataframe(values):
         return _from_columns(NAME, nw.from_native(values).to_dict(as_series=False))
+    if isinstance(values, Mapping) and (outcomes := from_outcomes(_grid(NAME, list(values.items())[:5]))):
+        return read_crosstab(outcomes)
     if isinstance(values, Mapping):
         return _from_mapping(values)
     if hasattr(values, "tocoo"):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from cmreport.errors import InputError
 from cmreport.inputs.sources.opened import file_table, open_files
@@ -25,7 +26,7 @@ def paths_of(source: object) -> list[str] | None:
         raise InputError(
             f"Cannot read a {type(source).__name__}. Give a path, a list of paths or a data frame."
         )
-    given = list(source) if isinstance(source, list | tuple) else [source]
+    given: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
     if not given:
         raise InputError("The list of inputs is empty. Give at least one file.")
     return list(map(os.fsdecode, given)) if all(isinstance(p, str | os.PathLike) for p in given) else None

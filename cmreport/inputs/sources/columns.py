@@ -56,7 +56,7 @@ def arrow_column(values: Any, name: str) -> Any:
         return arrow_column(values, name)
     if isinstance(values, nw.Series) or nw.dependencies.is_polars_series(values):
         return _readable(values.to_arrow())
-    if isinstance(values, str | bytes | Mapping | Set) or not np.iterable(values):
+    if isinstance(values, str | bytes | Mapping | Set) or not _is_sequence(values):
         raise InputError(
             f"{quoted(name)} must hold one value for each case, in order: a list, array or Series."
         )
@@ -84,6 +84,10 @@ def arrow_column(values: Any, name: str) -> Any:
         if (lengths == 1).all():
             array = array.flatten()
     return _readable(array)
+
+
+def _is_sequence(values: Any) -> bool:
+    return getattr(values, "ndim", 1) > 0 and (hasattr(values, "__iter__") or hasattr(values, "__array__"))
 
 
 def _is_numpy_scalars(values: Any) -> bool:

@@ -7,6 +7,7 @@ goes through `body_rows`, which either names the faulty line or yields a regular
 import csv
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 from operator import itemgetter
@@ -15,7 +16,17 @@ from cmreport.errors import InputError
 from cmreport.inputs.sources.dialect import MAX_LINE, QuoteError, TextFile
 from cmreport.inputs.sources.engine import literal
 from cmreport.inputs.sources.files import File, reading
-from cmreport.inputs.sources.grid import BLANK, Grid, Row, body_rows, find_header, is_rule, unique_names
+from cmreport.inputs.sources.footers import LAST_ROWS, refuse_footers
+from cmreport.inputs.sources.grid import (
+    BLANK,
+    Grid,
+    Row,
+    body_rows,
+    find_header,
+    is_rule,
+    role_columns,
+    unique_names,
+)
 from cmreport.inputs.sources.part import Part
 from cmreport.inputs.sources.progress import progress
 from cmreport.inputs.sources.scratch import Scratch
@@ -42,6 +53,9 @@ class GridPart(Part):
         names[0] = names[0].removeprefix("# ") if names[0][2:] not in names else names[0]  # as NumPy writes
         self.columns = {name: f"c{at}" for at, name in enumerate(names)}
         self._has_blank_rows = False
+        if role_columns(header.cells, settings):
+            last_rows = text.last_rows() if text else [cells for _, cells in deque(grid.rows(), LAST_ROWS)]
+            refuse_footers(last_rows[-LAST_ROWS:], grid, header, settings)
         if text is None or not self._is_regular(text):
             self._copy()
             return

@@ -101,6 +101,17 @@ class TextFile:
             rows.extend(islice(self.parse(io.StringIO(self.sample, newline=None)), HEAD_ROWS))
         return rows
 
+    def last_rows(self) -> list[list[str]]:
+        """The last few lines, each read by itself."""
+        with reading(self.file.name), self.file.path.open("rb") as stream:
+            stream.seek(max(0, stream.seek(0, io.SEEK_END) - 2048))
+            lines = stream.read().decode(errors="replace").splitlines()[1:]
+        rows: list[list[str]] = []
+        for line in lines:
+            with suppress(QuoteError):
+                rows.extend(cells for _, cells in self.parse(["\n", line]))
+        return rows
+
     def grid(self, settings: Settings) -> Grid:
         grid = Grid(self.file.name, self.rows, semicolons=self.separator == ";")
         grid.head = head = self.sample_rows() or list(islice(self.rows(), 1))
@@ -110,7 +121,9 @@ class TextFile:
         if body := head[at + 1 :]:
             lines = io.StringIO(self.sample, newline=None).readlines()
             grid.row_names = len({cells[0] for _, cells in body}) == len(body) and all(
-                len(cells) == len(head[at][1]) + 1 and cells[-1] and lines[line - 1].startswith('"')
+                len(cells) == len(head[at][1]) + 1
+                and cells[-1]
+                and (lines[line - 1].startswith('"') or (self.separator == " " and cells[0].isdigit()))
                 for line, cells in body
             )
         return grid

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, TypeGuard
 
 import msgspec
 
@@ -136,7 +136,7 @@ class Document:
         )
 
 
-def _all(values: Any, kind: type) -> bool:
+def _all(values: Any, kind: type) -> TypeGuard[list[Any]]:
     return isinstance(values, list) and bool(values) and all(isinstance(value, kind) for value in values)
 
 
@@ -149,6 +149,8 @@ def _cells(content: Any) -> Iterator[list[Any]] | None:
     if _all(values, dict):
         columns = list(dict.fromkeys(key for row in values for key in row))
         return _labelled(columns, list(content), ([row.get(key) for key in columns] for row in values))
+    if all(type(value) is int for value in values):
+        return iter([list(content), values])
     key = next((k for k in ("confusion_matrix", "matrix", "cm", "data") if k in content), None)
     if key is None:
         return None

@@ -2,6 +2,7 @@
 
 import bz2
 import codecs
+import errno
 import gzip
 import io
 import lzma
@@ -85,6 +86,10 @@ def reading(name: str) -> Iterator[None]:
     except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile):
         raise InputError(f"{name} {_DAMAGED}") from None
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise InputError(
+                f"There is no room for a temporary copy of {name}. Set TMPDIR to a larger disk."
+            ) from None
         if error.errno is None:  # a decompressor's complaint, not the system's
             raise InputError(f"{name} {_DAMAGED}") from None
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None

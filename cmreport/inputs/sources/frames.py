@@ -149,6 +149,8 @@ def _pandas(source: Any) -> Any:
     for name, column in zip(unique_names(keys), columns, strict=True):
         if isinstance(column.dtype, pd.SparseDtype):
             column = column.sparse.to_dense()
+        if column.dtype == np.float16:
+            column = column.astype(np.float32)
         if isinstance(column.dtype, pd.CategoricalDtype):
             if column.cat.categories.inferred_type not in ("string", "integer", "floating", "boolean"):
                 column = column.astype(object).map(str, na_action="ignore")
@@ -172,7 +174,13 @@ def _polars(source: Any) -> Any:
     columns = []
     for at, (name, kind) in enumerate(zip(unique_names(schema.names()), schema.dtypes(), strict=True)):
         column = polars.nth(at)
-        columns.append((column.arr.to_list() if kind == polars.Array else column).alias(name))
+        if kind == polars.Array:
+            column = column.arr.to_list()
+        elif kind == polars.Object:
+            column = column.map_elements(str, return_dtype=polars.String)
+        elif str(kind).endswith("Int128"):  # Arrow has no such type
+            column = column.cast(polars.String)
+        columns.append(column.alias(name))
     return source.select(columns)
 
 

@@ -185,7 +185,16 @@ def find_header(grid: Grid, settings: Settings) -> Header:
     cells = cells[:used]
     words = [column for column, cell in enumerate(cells) if re.search(r"[^\W\d]", cell)]
     keys = role_columns(cells, settings) or tuple(words[:4] if len(words) > 1 else range(used))
+    for number, row in grid.head[:at]:
+        if len(row) >= used and all(_is_value(row[key], key, body) for key in keys):
+            raise InputError(
+                f"There is data above the header, at {grid.place(number)}. Move the header to the top."
+            )
     return Header(line, cells, width, keys)
+
+
+def _is_value(cell: str, column: int, body: Sequence[Row]) -> bool:
+    return bool(cell.strip()) and any(cells[column : column + 1] == [cell] for _, cells in body)
 
 
 def body_rows(grid: Grid, header: Header) -> Iterator[Row]:

@@ -7,14 +7,16 @@ from cmreport.inputs.sources.files import File, reading
 from cmreport.inputs.sources.grid import Grid, Row
 
 _MAX_BYTES = 1 << 20
-_ARRAY = re.compile(r"\s*(\w+\()?\[\s*\[[-+\d\s.,e\[\]]*\](, *\w+=[^\n\[\]]*)?\)?\s*")
+_ARRAY = re.compile(r"\s*([^\[\]{}\d\n]+\n\s*)?(\w+\()?\[\s*\[[-+\d\s.,e\[\]]*\](, *\w+=[^\n\[\]]*)?\)?\s*")
 _ARRAY_ROW = re.compile(r"\[([^\[\]]*)\]")
+_CARET_TITLE = "Confusion Matrix and Statistics"
+_CARET = re.compile(rf"{_CARET_TITLE}\s*\n((?: *\S.*\n?)+)")
 _WEKA_HEADER = "<-- classified as"
 _WEKA_ROW = re.compile(r"([\d. ]+)\| +[a-z]+ = (.+)")
 
 
 def printed_grid(file: File) -> Grid | None:
-    """The cells of a printed NumPy or PyTorch array, or of Weka's report; None for any other text."""
+    """The cells of a printed NumPy or PyTorch array, or of caret's or Weka's report."""
     with reading(file.name):
         if file.path.stat().st_size > _MAX_BYTES:
             return None
@@ -22,6 +24,10 @@ def printed_grid(file: File) -> Grid | None:
     if _ARRAY.fullmatch(text):
         rows = list(enumerate((row.replace(",", " ").split() for row in _ARRAY_ROW.findall(text)), 1))
         return Grid(file.name, lambda: (row for row in rows if row[1]), unit="row")
+    if (caret := _CARET.search(text)) and text.count(_CARET_TITLE) == 1:
+        first = text.count("\n", 0, caret.start(1)) + 1
+        rows = list(enumerate(map(str.split, caret[1].splitlines()), first))
+        return Grid(file.name, lambda: iter(rows))
     if _WEKA_HEADER in text and (rows := _weka_rows(text, file.name)):
         return Grid(file.name, lambda: iter(rows))
     return None

@@ -14,9 +14,13 @@ _serial = count()
 @cache
 def _root(process: int) -> Path:
     root = Path(tempfile.mkdtemp(prefix="cmreport-"))
-    # A forked child inherits the handler, and must not remove its parent's files.
-    atexit.register(lambda: os.getpid() == process and shutil.rmtree(root, ignore_errors=True))
+    atexit.register(_remove, root, process)
     return root
+
+
+def _remove(root: Path, process: int) -> None:
+    if os.getpid() == process:  # a forked child inherits the handler
+        shutil.rmtree(root, ignore_errors=True)
 
 
 def new_path() -> Path:

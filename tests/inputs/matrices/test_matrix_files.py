@@ -31,7 +31,7 @@ STATED = {
     "pasted from a notebook": "Predicted\tcat\tdog\nActual\t\t\ncat\t50\t3\ndog\t7\t40\n",
     "printed by caret": (
         "Confusion Matrix and Statistics\n\n          Reference\nPrediction cat dog\n"
-        "       cat  50   7\n       dog   3  40\n"
+        "       cat  50   7\n       dog   3  40\n    \n  Accuracy : 0.9\n  95% CI : (0.8238, 0.951)\n"
     ),
     "printed by R": "     predicted\nactual cat dog\n   cat  50   3\n   dog   7  40\n",
     "Markdown": "| Actual | cat | dog |\n|:--|--:|--:|\n| cat | 50 | 3 |\n| dog | 7 | 40 |\n",
@@ -90,6 +90,7 @@ BARE = {
     "savetxt": "5.000000000000000000e+01 3.000000000000000000e+00\n7.000000000000000000e+00 4.0e+01\n",
     "JSON": "[[50, 3], [7, 40]]",
     "printed by NumPy": "[[50  3]\n [ 7 40]]\n",
+    "under a heading": "Confusion matrix:\n [[50  3]\n [ 7 40]]\n",
     "shown by NumPy": "array([[50,  3],\n       [ 7, 40]])\n",
     "pandas": ",0,1\n0,50,3\n1,7,40\n",
     "pandas without its index": "0,1\n50,3\n7,40\n",
@@ -163,6 +164,7 @@ def test_such_a_class_is_not_lost_when_it_was_never_predicted(save, name):
         (",a,b\na,90.0,10.0\nb,22.5,77.5\n", "normalised"),
         (",a,b\na,5,x\nb,2,4\n", "'x' at line 2"),
         ("n/a,1\n2,4\n", "'n/a' at line 1"),
+        (",precision,recall,f1-score,support\na,0.5,1,0.67,1\n", "report of metrics"),
         (",a,b\na,0,0\nb,0,0\n", "no cases"),
         (",a,b\na,5,1\nb,2\n", "ragged row at line 3"),
         (",a,b\na,5,1\nb,2,4,9\n", "line 3"),
@@ -180,6 +182,19 @@ def test_such_a_class_is_not_lost_when_it_was_never_predicted(save, name):
 def test_refusals_name_the_cause(save, text, message):
     with pytest.raises(InputError, match=message):
         counted(save(text), rows="actual")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TP,FP,FN,TN\n40,3,7,50\n",
+        "True negatives,50\nFalse positives,3\nFalse negatives,7\nTrue positives,40\n",
+        '{"tp": 40, "tn": 50, "fp": 3, "fn": 7}',
+    ],
+)
+def test_the_four_outcomes(save, text):
+    assert counted(save(text)) == CODED
+    assert counted(save(text), labels=("cat", "dog")) == PETS
 
 
 def test_options_that_need_rows_are_refused(save):
@@ -228,6 +243,8 @@ def test_a_matrix_longer_than_the_sample(tmp_path, labelled):
         "truth,prediction,0,1\n0,0,1,0\n1,1,0,1\n",
         "cat,dog,truth,predicted\n1,0,cat,cat\n0,1,dog,dog\n",
         "y_true,y_pred\n0,0\n1,1\n",
+        ",actual,predicted\n0,NA,NA\n1,NA,01\n",
+        "label,cat,dog\ncat,0.9,0.1\ndog,0.2,0.8\ncat,0.4,0.6\n",
     ],
 )
 def test_a_few_predictions_are_not_taken_for_a_matrix(save, text):

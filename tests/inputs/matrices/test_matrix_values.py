@@ -75,6 +75,11 @@ def test_empty_cells_of_a_pivot_are_zero():
     assert cells(read_matrix(pivot, Settings())) == {("cat", "cat"): 53}
 
 
+def test_the_four_outcomes():
+    reading = read_matrix({"tp": 40, "fp": 3, "fn": 7, "tn": 50}, Settings())
+    assert (reading.positive, cells(reading)["1", "0"]) == ("1", 7)
+
+
 def test_many_classes_stay_sparse():
     reading = read_matrix(eye_array(25_000, dtype=int) * 3, Settings())
     assert len(reading.counts.labels) == len(reading.counts.cells.actual) == 25_000

@@ -84,6 +84,20 @@ def test_long_codes_stay_apart(make):
     assert len(counted(make({"actual": codes, "predicted": codes}))) == 2
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        pd.DataFrame({"actual": np.ones(1, np.float16), "predicted": pd.arrays.SparseArray([1])}),
+        pl.DataFrame(
+            {"actual": pl.Series([1], dtype=pl.Int128), "predicted": pl.Series([1], dtype=pl.Object)}
+        ),
+    ],
+    ids=["pandas", "Polars"],
+)
+def test_rare_column_types(source):
+    assert counted(source) == {("1", "1"): 1}
+
+
 def test_pandas_with_an_odd_index_and_mixed_columns():
     frame = pd.DataFrame({0: [1, "1", "a", 2.0], "predicted": [True, 1, "a", 2], "x": [{}, [], 1, None]})
     frame.index = [7, 7, 3, 1]

@@ -65,6 +65,7 @@ SAVED = {
     ),
     "Markdown": "| actual | predicted |\n|---|---|\n" + each_line("| {} | {} |", BODY),
     "code fence": f"```csv\n{CLEAN}```\n",
+    "printed by pandas": "  actual predicted\n0  cat  cat\n1  cat  dog\n2  dog  dog\n3  dog  dog\n",
     "end-of-file mark": CLEAN + "\x1a",
 }
 
@@ -122,6 +123,18 @@ def test_decimal_commas(save, text):
 def test_a_thousands_comma_is_not_taken_for_a_decimal_one(save):
     with pytest.raises(InputError, match="1,000"):
         counted(save("actual\tpredicted\tn\na\ta\t1,000\nb\tb\t2\n"), count="n")
+
+
+@pytest.mark.parametrize("before", [2, LONG])
+@pytest.mark.parametrize("footer", ["Total,5,7", ",Accuracy:,93%", "# made in May, by, eval.py"])
+def test_a_summary_under_the_table_is_not_a_case(save, before, footer):
+    with pytest.raises(InputError, match=f"line {2 * before + 3} of .* summary"):
+        counted(save("id,actual,predicted\n" + "a,0,1\nb,1,1\n" * before + f"\n{footer}\n"))
+
+
+def test_words_of_summaries_can_be_data(save):
+    assert sum(counted(save("word,actual,predicted\nthe,0,1\ntotal,1,1\n")).values()) == 2
+    assert sum(counted(save("actual,predicted\ngood,good\naverage,good\n")).values()) == 2
 
 
 def test_labels_keep_their_spelling(save):
@@ -187,11 +200,12 @@ def test_standard_input(monkeypatch):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("cat,dog\n" + CLEAN, "data above the header, at line 1"),
         ("\n ,\n", "is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not UTF-8 text"),
         (CLEAN + "x" * 2_100_000 + ",a\n", "Line 6 .* limit"),
     ],
-    ids=["empty", "blank", "binary", "long line"],
+    ids=["empty", "sorted", "blank", "binary", "long line"],
 )
 def test_files_that_hold_no_table(save, content, message):
     with pytest.raises(InputError, match=message):

@@ -118,6 +118,11 @@ def test_a_place_in_a_sheet_is_its_row(workbook):
         counted(workbook(A=[[], [], *ROWS, ["cat", None]]))
 
 
+def test_a_summary_under_a_sheet(workbook):
+    with pytest.raises(InputError, match="'Accuracy' at row 6"):
+        counted(workbook(A=[*ROWS, [], ["Accuracy", 0.67]]))
+
+
 def test_a_damaged_workbook(workbook, save):
     with pytest.raises(InputError, match="damaged"):
         counted(save(workbook(A=ROWS).read_bytes()[:-100], "cut.xlsx"))
