@@ -1,15 +1,20 @@
 """Text for mail programs, which know neither `<bdi>` nor, in classic Outlook, Unicode's isolates."""
 
 import re
-import unicodedata
 
 from markupsafe import Markup, escape
 
 from cmreport.text.shorten import width
-from cmreport.text.spans import Span, Text, has_right_to_left
+from cmreport.text.spans import (
+    LEFT_TO_RIGHT_MARK,
+    RIGHT_TO_LEFT_MARK,
+    Span,
+    Text,
+    has_right_to_left,
+    reads_right_to_left,
+)
 
 LONGEST_UNBROKEN_WORD = 11
-LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
 
 
 def body_text(text: Text, right_to_left: bool) -> Markup:
@@ -38,11 +43,6 @@ def _span_html(span: Span, right_to_left: bool) -> str:
     if span.kind == "user" and any(width(word) > LONGEST_UNBROKEN_WORD for word in span.text.split()):
         html = f'<span class="breakable">{html}</span>'
     if _needs_direction(span, right_to_left):
-        html = f'<span dir="{_direction(span.text) if span.kind == "user" else "ltr"}">{html}</span>'
+        direction = "rtl" if span.kind == "user" and reads_right_to_left(span.text) else "ltr"
+        html = f'<span dir="{direction}">{html}</span>'
     return f"<strong>{html}</strong>" if span.strong else html
-
-
-def _direction(text: str) -> str:
-    """That of the first letter, as `dir="auto"` would have it."""
-    kinds = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
-    return "ltr" if next(kinds, "L") == "L" else "rtl"
