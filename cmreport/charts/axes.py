@@ -82,7 +82,7 @@ def _scale(axis: Axis) -> alt.Scale:
 
 def _named_ticks(names: Sequence[Text], room: float) -> list[tuple[float, Text]]:
     """As many as fit, counting back from the last."""
-    short = fitted(names, min(room / len(names) / 2 + 60, 130), size=TICK_SIZE)
+    short = fitted(names, min(room / len(names) + 44, 130), size=TICK_SIZE)
     step = math.ceil((widest(short, TICK_SIZE) + 8) * len(names) / room)
     return [(at, short[at][0]) for at in range(len(names) - 1, -1, -step)]
 

@@ -24,9 +24,11 @@ TOPIC_TITLES: dict[Topic, str] = {
 
 
 class CommandWithOptions(click.Command):
-    """A command that takes every option but those in `without`, and lists them by topic."""
+    """A command that takes every option but those in `without`, or `only` some, and lists them by topic."""
 
-    def __init__(self, *args: Any, without: Collection[str] = (), **keywords: Any) -> None:
+    def __init__(
+        self, *args: Any, without: Collection[str] = (), only: Collection[str] = (), **keywords: Any
+    ) -> None:
         super().__init__(*args, **keywords)
         if "config" not in without:
             self.params.append(
@@ -34,7 +36,7 @@ class CommandWithOptions(click.Command):
                     ["--config"], metavar="FILE", help=f"Read options from this file, not {FILE_NAME}."
                 )
             )
-        for option in options().values():
+        for option in (options()[name] for name in only or options()):
             is_table = isinstance(option.kind, inspect.DictType | inspect.StructType)
             if not (is_table or option.name in without or option.topic in without):
                 self.params.append(_flag(option))

@@ -7,13 +7,10 @@ import click
 
 from cmreport.cli.console import tell
 from cmreport.cli.flags import CommandWithOptions, given_by
-from cmreport.config import options
 from cmreport.errors import listed
 
-SITE_OPTIONS = {"lang", "wording", "templates"}
 
-
-@click.command(cls=CommandWithOptions, without=options().keys() - SITE_OPTIONS)
+@click.command(cls=CommandWithOptions, only=("lang", "templates", "wording"))
 @click.argument("results", nargs=-1, required=True, metavar="RESULTS...")
 @click.option(
     "-o", "--output", "folder", metavar="DIR", default="public", help="Where to write. Default: public."

@@ -69,7 +69,8 @@ def overview(title: Text, listings: Sequence[Listing], cards: int, wording: Word
         sentences.append(
             say("site.index.pass" if len(gated) == len(listings) else "site.index.pass_if_gated")
         )
-    lead = joined(sentences)
-    blocks = (*([Paragraph(lead, "lead")] if lead else []), Paragraph(say("site.index.note"), "note"))
+    blocks = (*(Paragraph(each, "lead") for each in sentences), Paragraph(say("site.index.note"), "note"))
     byline = (say("site.models", count=len(listings)), say("site.cards", count=cards))
-    return page(wording, title, byline, lead, [Section("verdict", say("site.index.summary"), blocks)])
+    return page(
+        wording, title, byline, joined(sentences), [Section("verdict", say("site.index.summary"), blocks)]
+    )

@@ -64,7 +64,8 @@ def test_changed_wording_and_templates_are_not_reused(tmp_path, out):
     for footer, kicker in [("One", "Fiche"), ("Two", "Fiche"), ("Two", "Karte")]:
         wording.write_text(f'page.kicker = "{kicker}"')
         wording.with_name("footer.html").write_text(f"<p>{footer}</p>")
-        build_site(results, out, wording=wording, templates=wording.parent)
+        flags = ["-o", out, "--wording", wording, "--templates", wording.parent, "--lang", "fr"]
+        assert CliRunner().invoke(command, ["site", str(results), *map(str, flags)]).exit_code == 0
         page = (out / "models/other/card/index.html").read_text("utf-8")
         assert f"<p>{footer}</p>" in page and kicker in page
 
