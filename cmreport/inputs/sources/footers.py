@@ -22,11 +22,12 @@ def refuse_footers(last_rows: Iterable[list[str]], grid: Grid, header: Header, s
         first, *rest = [cell.strip() for cell in cells if cell.strip()] or [""]
         if len(cells) < len(header.cells) or not _SUMMARY.fullmatch(first):
             continue
-        if not (first.startswith("#") or all(re.fullmatch(r"[-+\d.,%\s]+", cell) for cell in rest)):
+        labels = [cells[key].strip() for key in header.keys]
+        is_figures = all(re.fullmatch(r"[-+\d.,%\s]+", cell) for cell in rest)
+        if not (first in labels if first.startswith("#") else is_figures):
             continue
         others = (row for line, row in grid.head if line > header.line and row != cells)
         known = {row[key].strip() for row in others for key in header.keys if key < len(row)}
-        labels = [cells[key].strip() for key in header.keys]
         if not (known and all(labels)) or labels[0] in known:
             continue
         if lines := [line for line, row in grid.rows() if row == cells and line > header.line]:

@@ -14,7 +14,8 @@ from cmreport.inputs.sources.part import Part
 
 class ParquetPart(Part):
     function = "read_parquet"
-    options = "binary_as_string = true"
+    # A file's statistics leave NaN out, and DuckDB would conclude from them that there is none.
+    options = "can_have_nan = true, binary_as_string = true"
 
     def __init__(self, file: File) -> None:
         super().__init__(file)

@@ -126,7 +126,7 @@ def test_a_thousands_comma_is_not_taken_for_a_decimal_one(save):
 
 
 @pytest.mark.parametrize("before", [2, LONG])
-@pytest.mark.parametrize("footer", ["Total,5,7", ",Accuracy:,93%", "# made in May, by, eval.py"])
+@pytest.mark.parametrize("footer", ["Total,5,7", ",Accuracy:,93%", ",# made in May, by eval.py"])
 def test_a_summary_under_the_table_is_not_a_case(save, before, footer):
     with pytest.raises(InputError, match=f"line {2 * before + 3} of .* summary"):
         counted(save("id,actual,predicted\n" + "a,0,1\nb,1,1\n" * before + f"\n{footer}\n"))
