@@ -96,4 +96,4 @@ def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
         classes=largest_shifts(_shifts(_recalls(baseline), _recalls(candidate))),
         groups=largest_shifts(_shifts(_accuracies(baseline), _accuracies(candidate))),
     )
-    return decided(comparison, candidate.use.priority)
+    return decided(comparison, candidate)

@@ -206,7 +206,7 @@ class Slice(Record, frozen=True):
 
 
 class Gap(Record, frozen=True):
-    """The distance between the groups that are highest and lowest on a metric."""
+    """The widest distance between two groups on a metric; if that is unclear, the clearest one."""
 
     metric: str
     highest: str

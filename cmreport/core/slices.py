@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from cmreport.core.binning_error import max_error
 from cmreport.core.count_metrics import class_shares, table_metrics
-from cmreport.core.counts import Tally
-from cmreport.core.intervals import ALPHA, Shares, divide, estimates, independent_difference, undefined
+from cmreport.core.counts import Floats, Tally
+from cmreport.core.intervals import ALPHA, Shares, divide, estimate, independent_difference, undefined
 from cmreport.core.metrics import ClassMetric, metrics_of
 from cmreport.core.pooling import Pooled
 from cmreport.core.results import POOLED_GROUP, Gap, GroupingResult, Slice
@@ -57,19 +57,23 @@ def _against_rest(tables: Tables, whole: Whole) -> Iterator[tuple[float | None, 
 
 
 def _gap(key: str, names: Sequence[str], shares: Shares) -> Iterator[Gap]:
-    """The widest gap. Its interval allows for every pair having been in the running."""
+    """The widest gap, unless chance could explain it and not a narrower one between larger groups."""
     usable = np.flatnonzero(~np.isnan(shares.value) & [name != POOLED_GROUP for name in names])
     if len(usable) < 2:
         return
     # Of groups that tie, the largest says most.
     usable = usable[np.argsort(-shares.size[usable], kind="stable")]
-    highest = usable[shares.value[usable].argmax()]
-    others = usable[usable != highest]
-    lowest = others[shares.value[others].argmin()]
-    ends = Shares(shares.value[[highest, lowest]], shares.size[[highest, lowest]])
-    pairs = len(usable) * (len(usable) - 1) / 2
-    difference = independent_difference(*estimates(ends.value, *ends.limits(ALPHA / pairs), "class_absent"))
-    yield Gap(key, names[highest], names[lowest], difference, clear=(difference.low or 0) > 0)
+    value, pairs = shares.value[usable], len(usable) * (len(usable) - 1) / 2
+    low, high = Shares(value, shares.size[usable]).limits(ALPHA / pairs)  # every pair was in the running
+
+    def between(as_highest: Floats, as_lowest: Floats) -> Gap:
+        highest = as_highest.argmax()
+        lowest = np.where(np.arange(len(usable)) == highest, np.inf, as_lowest).argmin()
+        difference = independent_difference(*(estimate(value[i], low[i], high[i]) for i in (highest, lowest)))
+        return Gap(key, names[usable[highest]], names[usable[lowest]], difference, (difference.low or 0) > 0)
+
+    widest, surest = between(value, value), between(low, high)
+    yield surest if surest.clear and not widest.clear else widest
 
 
 def _gaps(names: Sequence[str], tables: Tables, positive: int | None) -> Iterator[Gap]:

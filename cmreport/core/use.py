@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from cmreport.core.intervals import estimate, figures_of, undefined
 from cmreport.core.results import AtPrevalence, Comparison, Estimate, Evaluation, Outcomes, Reason, Use
 from cmreport.errors import InputError, listed
-from cmreport.settings import Priority, Settings
+from cmreport.settings import Settings
 
 GOAL_OPTIONS = ("cost_fn", "cost_fp", "target_recall", "target_precision")
 
@@ -56,22 +56,24 @@ def with_use(evaluation: Evaluation, settings: Settings) -> Evaluation:
         prevalence=stated.prevalence or use.prevalence,
         **(goal if changed else {}),
     )
+    evaluation = replace(evaluation, use=use)
     return replace(
         evaluation,
-        use=use,
         at_prevalence=_at_prevalence(evaluation.metrics, use.prevalence) if use.prevalence else None,
-        comparison=evaluation.comparison and decided(evaluation.comparison, use.priority),
+        comparison=evaluation.comparison and decided(evaluation.comparison, evaluation),
     )
 
 
-def decided(comparison: Comparison, priority: Priority | None) -> Comparison:
+def decided(comparison: Comparison, candidate: Evaluation) -> Comparison:
     """The comparison with the verdict of the metric that matters most, among those defined."""
+    # Where one class dominates, a model gains accuracy by giving up on the others.
+    imbalanced = any(notice.code == "imbalance" for notice in candidate.notices)
     preferred = {
         "recall": ("recall", "recall_macro"),
         "precision": ("precision", "precision_macro"),
-        "balanced": ("f1",),
+        "balanced": ("f1", "f1_macro"),
         None: (),
-    }[priority]
+    }[candidate.use.priority or ("balanced" if imbalanced else None)]
     key = next((key for key in preferred if key in comparison.differences), "accuracy")
     if comparison.differences[key].value is None:
         key = "accuracy"

@@ -117,12 +117,21 @@ def test_the_same_predictions_with_other_scores_are_identical_only_in_the_matrix
 
 
 def test_priority_picks_the_deciding_metric():
-    joint = [[[700, 100], [0, 0]], [[0, 50], [0, 150]]]
+    joint = [[[300, 100], [0, 0]], [[0, 50], [0, 150]]]
     verdicts = {
         priority: joint_evaluation(joint, Settings(priority=priority)).comparison.verdict
         for priority in (None, "recall", "precision")
     }
     assert verdicts == {None: "worse", "recall": "better", "precision": "worse"}
+
+
+def test_accuracy_does_not_decide_where_one_class_dominates():
+    rows = [9500, 400, 80, 10, 10]
+    actual, old, new = [0, 0, 1, 1, 1], [0, 1, 1, 1, 0], [0, 0, 0, 1, 0]
+    for positive, key in ((1, "f1"), (None, "f1_macro")):
+        comparison = evaluation_of(actual, new, baseline=old, frequencies=rows, positive=positive).comparison
+        assert (comparison.changes["accuracy"], comparison.deciding_metric) == ("better", key)
+        assert comparison.verdict != "better"
 
 
 def test_what_moved_most():

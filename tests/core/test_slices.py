@@ -67,6 +67,11 @@ def test_gaps_are_between_the_highest_and_the_lowest_group():
     }
 
 
+def test_small_groups_at_the_extremes_do_not_hide_a_clear_gap():
+    gap = with_errors(a=(100, 1000), b=(200, 1000), lucky=(0, 5), unlucky=(2, 5)).groupings[0].gaps[0]
+    assert (gap.highest, gap.lowest, gap.difference.value, gap.clear) == ("a", "b", 0.1, True)
+
+
 def with_secret_groups(sizes, min_group=5):
     """Counted as users' rows are. The secret groups are all newly wrong, and so the worst at everything."""
     names = np.repeat([f"secret{index}" for index in range(len(sizes))], sizes)
