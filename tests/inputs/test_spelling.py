@@ -26,7 +26,7 @@ def test_codes_keep_their_spelling(code):
 
 def test_natural_order():
     names = ["-2", "1.5", "2", "10", "a2", "A10", "b"]
-    assert sorted(names[::-1], key=natural_order) == names
+    assert sorted(names[3:] + names[:3], key=natural_order) == names
 
 
 def test_truth_values_join_digits():

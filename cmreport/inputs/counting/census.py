@@ -96,25 +96,25 @@ def take_census(
             greatest |= {f"{name} {at}": cell for name, cell in scoring.greatest().items()}
     flags = {f"fault {at}": flag(fault.condition) for at, fault in enumerate(faults)}
     found, tally = rows.count(keys, least, greatest | flags, MAX_CELLS)
-    size = len(tally.rows)
-    answers = tuple(_answers(found, at, model, size) for at, model in enumerate(models))
+    size, commas = len(tally.rows), rows.table.decimal_comma
+    answers = tuple(_answers(found, at, model, commas) for at, model in enumerate(models))
     assert answers[0].actual is not None
     return Census(
         answers[0].actual,
         answers,
-        tuple(Values.of(found[name]) for name in groups or ()),
+        tuple(Values.of(found[name], decimal_comma=commas) for name in groups or ()),
         np.array([found[name] for name in flags], np.bool_).reshape(len(flags), size),
         found["lines"].astype(np.int64),
         tally,
     )
 
 
-def _answers(found: Mapping[str, NDArray[Any]], at: int, model: Model, size: int) -> Answers:
+def _answers(found: Mapping[str, NDArray[Any]], at: int, model: Model, commas: bool) -> Answers:
     own = {name.removesuffix(f" {at}"): values for name, values in found.items() if name.endswith(f" {at}")}
     actual, predicted = (
-        Values.of(own[role], model.weka) if role in own else None for role in ("actual", "predicted")
+        Values.of(own[role], model.weka, commas) if role in own else None for role in ("actual", "predicted")
     )
-    call = own["call"].astype(np.intp) if model.scoring else np.full(size, NO_SCORE)
+    call = own["call"].astype(np.intp) if model.scoring else np.full(len(found["lines"]), NO_SCORE)
     ranges = {
         name: each.astype(np.float64) for name, each in own.items() if name in ("low", "high", "excess")
     }

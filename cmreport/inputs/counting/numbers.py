@@ -1,16 +1,18 @@
 """Columns as numbers, on any engine. What is not a finite number becomes null, and never an error."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import narwhals as nw
 from narwhals.dtypes import DType
 
+from cmreport.inputs.counting.values import is_finite
 from cmreport.inputs.labels import MISSING_LIKE
 from cmreport.inputs.sources.engine import identifier
 from cmreport.inputs.table import Frame
 
-_DECIMAL = r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?$"
+_DECIMAL = r"^[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$"
 
 
 class Number(NamedTuple):
@@ -35,7 +37,7 @@ class Number(NamedTuple):
         if self.length is not None:
             is_blank = cell.is_null() | (cell.list.len() == self.length)
         elif kind.is_numeric():
-            is_blank = cell.is_null() | cell.cast(nw.Float64).is_nan()
+            is_blank = cell.abs() != math.inf if kind.is_float() else cell.is_null()
         else:
             text = cell.cast(nw.String).str.strip_chars().str.to_lowercase()
             is_blank = cell.is_null() | text.is_in(["", *sorted(MISSING_LIKE)])
@@ -43,7 +45,7 @@ class Number(NamedTuple):
 
 
 def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -> Frame:
-    schema = frame.collect_schema()
+    schema, engine = frame.collect_schema(), frame.implementation
     wanted = {number.name: number for number in numbers if number.name not in schema}
     if not wanted:
         return frame
@@ -53,6 +55,9 @@ def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -
         cell, kind = nw.col(number.column), schema[number.column]
         if number.place is not None:
             cells[name] = nw.when(cell.list.len() == number.length).then(cell).list.get(number.place)
+        elif kind in (nw.Int64, nw.UInt64) and (engine.is_pyarrow() or engine.is_pandas()):
+            # Arrow refuses to round a large integer to a float.
+            cells[name] = cell.clip(-(2**53), 2**53) if kind == nw.Int64 else cell.cast(nw.String)
         elif kind.is_numeric() or kind == nw.Boolean:
             cells[name] = cell
         else:
@@ -61,7 +66,7 @@ def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -
             texts.append(name)
     frame = _parsed(frame.with_columns(**cells), texts) if texts else frame.with_columns(**cells)
     floats = {name: nw.col(name).cast(nw.Float64) for name in wanted}
-    return frame.with_columns(**{name: nw.when(x.is_finite()).then(x) for name, x in floats.items()})
+    return frame.with_columns(**{name: nw.when(is_finite(x)).then(x) for name, x in floats.items()})
 
 
 def _parsed(frame: Frame, columns: Sequence[str]) -> Frame:

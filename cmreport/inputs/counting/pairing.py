@@ -39,6 +39,9 @@ class Pairing:
 
 
 def pair(table: Table, roles: Roles, baseline: Table | None, settings: Settings) -> Pairing:
+    for column in filter(None, (roles.count, roles.weight)):
+        if table.frame.collect_schema()[column].is_nested():
+            raise InputError(f"The column {shown(column)} holds lists. A row has one count, and one weight.")
     amounts = Amounts(*(Number(name) if name else None for name in (roles.count, roles.weight)))
     candidate, own_rows = _model(roles, settings), Rows(table, Amounts())
     if baseline is None:

@@ -20,10 +20,10 @@ from cmreport.inputs.counting.values import Values
 MOST_UNCUT = 20
 # Numbers that name things have no ranges.
 _CODE_WORDS = frozenset(
-    """id code no num number key zip zipcode postcode postal fips group grp g segment cluster cohort fold
-    split slice batch shard site store shop branch hospital clinic school region country state county city
-    district area zone category class label type kind user customer client account device product item
-    source channel version""".split()  # noqa: SIM905
+    """id uid hash code no num number key zip zipcode postcode postal fips group grp g segment cluster
+    cohort fold split slice batch shard site store shop branch hospital clinic school region country
+    state county city district area zone category class label type kind user customer client account
+    device product item source channel version""".split()  # noqa: SIM905
 )
 
 

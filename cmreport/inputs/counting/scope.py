@@ -11,7 +11,7 @@ from cmreport.inputs.counting.census import MAX_CELLS, Census
 from cmreport.inputs.counting.rows import Rows, shown
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import Values
-from cmreport.inputs.labels import MAX_CLASSES
+from cmreport.inputs.labels import MAX_CLASSES, MISSING_LIKE
 from cmreport.inputs.roles import name_key
 from cmreport.inputs.spelling import identity, natural_order
 from cmreport.settings import Settings
@@ -41,7 +41,7 @@ def regression(actual: str, predicted: str) -> InputError:
 
 def holds_scores(actual: Values, predicted: Values) -> bool:
     """Whether predictions are fractions that are no class, beside true labels of two classes at most."""
-    classes = {identity(name, ignore_case=True) for name in actual.names}
+    classes = {identity(name, ignore_case=True) for name in actual.names} - MISSING_LIKE
     if len(classes) > 2 or not predicted.numbers:
         return False
     if any(not number.is_integer() for number in (actual.numbers or {}).values()):

@@ -78,7 +78,7 @@ class ScoreFinder:
         in_range, excess = are_probabilities(found["low"].min(), found["high"].max()), found["excess"].max()
         pairs = []
         if self.model.predicted:
-            predicted = Values.of(found["predicted"], self.model.weka)
+            predicted = Values.of(found["predicted"], self.model.weka, rows.table.decimal_comma)
             names = list(map(label_finder(self.seen.labels, self.settings), predicted.spelled))
             lines = zip(found["top"], predicted.index, found["lines"], strict=True)
             pairs = [(int(top), names[at], int(size)) for top, at, size in lines]
@@ -98,7 +98,7 @@ class ScoreFinder:
         if not (asked_for or family.is_plausible):
             return
         options = [family.classes]
-        if asked_for or family.prefix or family.suffix:
+        if asked_for or not family.is_bare:
             wider = family.extended(columns).classes
             if len({*wider.values()}) == len(wider) and wider != family.classes:
                 options.append(wider)
@@ -170,7 +170,13 @@ class ScoreFinder:
         return Scoring((number,), "own", cut, positive is not None or not classes, label, classes)
 
     def _lone(self, named: Sequence[Family], columns: Sequence[str]) -> Scoring | None:
-        of_a_class = [pair for family in named if family.says_probability for pair in family.classes.items()]
+        of_a_class = [
+            (column, label)
+            for family in named
+            for column, label in family.classes.items()
+            # A bare 0 is more likely what pandas called the column than its class.
+            if family.says_probability or (self.model.scores_named and family.is_bare and not label.isdigit())
+        ]
         if len(of_a_class) == 1 and len(self.seen.labels) == 2 and columns in ([], [of_a_class[0][0]]):
             ((column, label),) = of_a_class
             positive = self._positive(self.seen.labels)

@@ -12,7 +12,7 @@ from cmreport.settings import Settings
 
 _PROBABILITY = re.compile(r"prob(?!lem|e|ation)")
 _SCORE = re.compile(_PROBABILITY.pattern + r"|logit|score|confidence|decision")
-_MAYBE_SCORE = re.compile(r"(y?pred(s|ict|icted|ion|ions)?)?(p|pr|x|class|conf)?")
+_MAYBE_SCORE = re.compile(r"(y?pred(s|ict|icted|ictions?)?)?(p|pr|x|class|conf)?")
 _TRUTH = {"1": "true", "0": "false"}
 _CLOSERS = ")]\"'"
 
@@ -25,6 +25,10 @@ class Family:
     suffix: str
     classes: dict[str, str]
     """By column, in the table's order."""
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.prefix or self.suffix)
 
     @property
     def says_probability(self) -> bool:

@@ -11,7 +11,7 @@ from cmreport.inputs.counting.scope import holds_scores, multi_label, refuse_oth
 from cmreport.inputs.counting.score_columns import ScoreFinder, Seen, holds_vectors
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import Values
-from cmreport.inputs.labels import MAX_CLASSES, label_finder, resolve_labels
+from cmreport.inputs.labels import MAX_CLASSES, MISSING_LIKE, label_finder, resolve_labels
 from cmreport.inputs.roles import no_column
 from cmreport.settings import Settings
 
@@ -102,6 +102,14 @@ def _scored_by_prediction(model: Model) -> Model:
 
 
 def _no_predictions(rows: Rows, census: Census, model: Model, given: Model, actual: str) -> InputError:
+    if model.unused and (
+        suspect := [name for name in census.actual.names if name.casefold() in MISSING_LIKE]
+    ):
+        return InputError(
+            f"In {shown(actual)}, {listed(suspect)} counts as a class, and the scores in "
+            f"{shown(model.unused[0])} do not cover it. If the label is missing, leave those cells empty "
+            "and use --missing drop."
+        )
     quantities = census.actual.numbers or {}
     is_fractional = any(not number.is_integer() for number in quantities.values())
     is_lone = len(model.unused) == 1 and not rows.frame.collect_schema()[model.unused[0]].is_nested()

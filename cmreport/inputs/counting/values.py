@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
@@ -19,6 +19,7 @@ from cmreport.inputs.spelling import spelling
 from cmreport.inputs.table import Frame
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_WHOLE_WITH_COMMA = re.compile(r"^(0|-?[1-9][0-9]*),0$")
 _WEKA_INDEX = re.compile(r"^[0-9]+:")
 
 
@@ -30,23 +31,33 @@ class Values:
     index: Codes
     """For each line of the result, its place in `raw`."""
     weka: bool = False
+    decimal_comma: bool = False
 
     @classmethod
-    def of(cls, column: NDArray[Any], weka: bool = False) -> Values:
+    def of(cls, column: NDArray[Any], weka: bool = False, decimal_comma: bool = False) -> Values:
         if column.dtype != object:
             distinct, index = np.unique(column, return_inverse=True)
-            return cls(list(distinct), index, weka)
+            return cls(list(distinct), index, weka, decimal_comma)
         places = {value: place for place, value in enumerate(dict.fromkeys(column))}
-        return cls(list(places), np.fromiter(map(places.__getitem__, column), np.intp, len(column)), weka)
+        return cls(
+            list(places),
+            np.fromiter(map(places.__getitem__, column), np.intp, len(column)),
+            weka,
+            decimal_comma,
+        )
 
     def __getitem__(self, lines: NDArray[np.bool_]) -> Values:
         kept, index = np.unique(self.index[lines], return_inverse=True)
-        return Values([self.raw[place] for place in kept], index, self.weka)
+        return replace(self, raw=[self.raw[place] for place in kept], index=index)
 
     @cached_property
     def spelled(self) -> list[str | None]:
-        names = map(spelling, self.raw)
-        return [name and _WEKA_INDEX.sub("", name) for name in names] if self.weka else list(names)
+        names = list(map(spelling, self.raw))
+        if self.weka:
+            return [name and _WEKA_INDEX.sub("", name) for name in names]
+        return (
+            [name and _WHOLE_WITH_COMMA.sub(r"\1", name) for name in names] if self.decimal_comma else names
+        )
 
     @cached_property
     def names(self) -> list[str]:
@@ -63,6 +74,11 @@ class Values:
     @property
     def missing(self) -> NDArray[np.bool_]:
         return np.array([not name for name in self.spelled], np.bool_)[self.index]
+
+
+def is_finite(value: nw.Expr) -> nw.Expr:
+    """Asked outright, DuckDB would answer from a Parquet file's statistics, which leave NaN out."""
+    return value - value == 0
 
 
 def key(frame: Frame, column: str) -> nw.Expr:
@@ -84,8 +100,11 @@ def coded(frame: Frame, cell: nw.Expr, values: Values, codes: Sequence[int] | Co
     if not known:
         return cell.is_null().cast(nw.Int32) * 0 + of_null
     first = next(iter(known))
+    if isinstance(first, int) and max(known) >= 2**63:  # too large for a literal
+        known, first, cell = {str(raw): code for raw, code in known.items()}, "", cell.cast(nw.String)
     if isinstance(first, float):
-        cell = cell.cast(nw.Float64).fill_nan(None)
+        cell = cell.cast(nw.Float64)
+        cell = nw.when(is_finite(cell) | (cell.abs() == np.inf)).then(cell)
     if _speaks_sql(frame):
         runs = [next(run) for _, run in groupby(sorted(known.items()), lambda pair: pair[1])]
         found = _searched(cell, runs)

@@ -69,6 +69,16 @@ def test_codes_get_a_group_each(columns, by):
     assert len(sizes(columns, by)) == 50
 
 
+def test_hashes_as_groups(table):
+    hashes = np.array([2**63 + 1, 2**63 + 2, 5, 5], np.uint64)
+    found = result(table(**with_labels(origin=hashes)), by=("origin",), min_group=1)
+    assert [(each.label, each.n) for each in found.slices] == [
+        ("5", 2),
+        (str(2**63 + 1), 1),
+        (str(2**63 + 2), 1),
+    ]
+
+
 def test_small_groups_are_pooled_before_they_are_tallied():
     columns = {"user": [f"u{at}" for at in range(20_000)] + ["regular"] * 5 + ["(small groups)"] * 5}
     assert sizes(columns, "user", min_group=5) == [("regular", 5), ("(small groups)", 20_005)]

@@ -18,6 +18,12 @@ def test_spellings_of_a_label_are_counted_together(save):
     assert found.positive == "1"
 
 
+def test_whole_numbers_with_a_decimal_comma(save):
+    found = reading(save("y_true;y_pred\n1,0;1\n0,0;0\n"))
+    assert cells(found.counts) == {("1", "1"): 1, ("0", "0"): 1}
+    assert reading(save("y_true;y_pred\n1,0;1,5\n1,5;1\n")).counts.labels == ("1", "1,5")
+
+
 def test_na_is_a_label_with_a_notice(save):
     found = reading(save("y_true,y_pred\nNA,NA\nEU,NA\n"))
     assert notices(found)["missing_like_labels"].labels == ("NA",)

@@ -1,8 +1,9 @@
+import duckdb
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from tests.inputs.counting.engines import cells, notices, reading, refusal, result
+from tests.inputs.counting.engines import cells, notices, on, reading, refusal, result
 
 
 def scores_of(found):
@@ -30,6 +31,7 @@ def test_a_lone_probability_is_cut_at_one_half(save):
         ("y_true,score\na,0.9\nb,0.2\nc,0.4\n", {}, "cannot be matched"),
         ("y_true,score,prob\n1,0.9,0.8\n0,0.2,0.1\n", {}, "'score', 'prob'"),
         ("y_true,p_a,p_b,p_c\na,1,0,0\nb,0,.5,.5\nc,0,0,1\n", {"threshold": 0.3}, "two classes"),
+        ("y_true,prediction\n1,0.9\n0,0.2\nNA,0.4\n", {}, "'NA' counts as a class"),
         ("y_true,score\n1,0.9\n0,high\n", {}, "at line 3 of"),
         ("y_true,score\n1,0.9\n0,-inf\n", {}, "not a finite number"),
         ("y_true,score\n1,0.9\n0,NaN\n", {}, "--missing drop"),
@@ -61,6 +63,23 @@ def test_scores_that_were_only_found_are_set_aside_with_a_notice(save, text, col
 def test_a_row_without_a_score_stays_in_the_matrix(save):
     found = reading(save("y_true,y_pred,score\n1,1,0.9\n0,0,NA\n0,0,0.1\n1,1,\n"))
     assert (found.counts.cells.tally.rows.sum(), notices(found)["scores_missing"].count) == (4, 2)
+    assert scores_of(found) == ("1", [0.9, 0.1])
+
+
+def test_nan_is_a_missing_score_or_label(table):
+    nan = float("nan")
+    source = table(y_true=[1.0, 0.0, nan, 1.0], y_pred=[1, 0, 0, 1], score=[0.9, 0.1, 0.3, nan])
+    found = reading(source, missing="drop")
+    assert (scores_of(found), notices(found)["scores_missing"].count) == (("1", [0.9, 0.1]), 1)
+
+
+def test_an_infinite_score_is_refused(table):
+    assert "is 'inf'" in refusal(table(y_true=[0, 1, 1], score=[0.1, np.nan, np.inf]), missing="drop")
+
+
+def test_nan_in_a_relation_over_parquet_whose_statistics_leave_it_out(tmp_path):
+    columns = {"y_true": [1.0, 0.0, np.nan, 1.0], "y_pred": [1, 0, 0, 1], "score": [0.9, 0.1, 0.3, np.nan]}
+    found = reading(duckdb.read_parquet(str(on("parquet", columns, tmp_path))), missing="drop")
     assert scores_of(found) == ("1", [0.9, 0.1])
 
 
@@ -116,6 +135,11 @@ def test_the_other_class_s_probability_is_turned_round():
     assert (scores_of(found), len(cells(found.counts))) == (("1", [0.9, 0.3]), 2)
 
 
+def test_a_score_named_after_the_other_class_is_turned_round():
+    found = reading({"y_true": ["sick", "well"], "well": [0.1, 0.7]}, score=("well",), positive="sick")
+    assert scores_of(found) == ("sick", [0.9, 0.3])
+
+
 def test_two_logits_are_compared_with_each_other():
     found = reading({"label": [1, 0, 1], "logit_0": [4.0, 9.0, -3.0], "logit_1": [5.0, 7.0, -1.0]})
     assert (scores_of(found), found.counts.scores.probabilities) == (("1", [2, 1, -2]), False)
@@ -132,6 +156,7 @@ SCORES = np.array([[0.7, 0.2, 0.1], [0.1, 0.6, 0.3], [0.2, 0.1, 0.7]])
         (["cat", "dog", "eel"], [".pred_cat", ".pred_dog", ".pred_eel"]),
         (["cat", "dog", "eel"], ["Cat probability", "Dog probability", "Eel probability"]),
         (["cat", "dog", "eel"], ["P(cat)", "P(dog)", "P(eel)"]),
+        (["cat", "dog", "eel"], ["prediction_cat", "prediction_dog", "prediction_eel"]),
         ([0, 1, 2], ["p0", "p1", "p2"]),
         ([0, 1, 10], ["proba_0.0", "proba_1.0", "proba_10.0"]),
         ([-1, 1, 0], ["prob_-1", "prob_1", "prob_0"]),
