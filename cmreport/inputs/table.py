@@ -20,9 +20,6 @@ class Table(Protocol):
     decimal_comma: bool
     """Numbers held as text may be written 0,25."""
 
-    def filled(self) -> nw.Expr | None:
-        """True for a row with anything in it; None when the source cannot hold blank rows."""
-
     def collect(self, query: Frame) -> dict[str, NDArray[Any]]:
         """Run a query on `frame`. Nulls are None in object arrays and NaN in float arrays.
 
@@ -39,7 +36,7 @@ class Table(Protocol):
         """The categories of an ordered categorical or an enum; empty for any other column."""
 
     def beside(self, other: Table, prefix: str) -> Table:
-        """Both tables row by row, without blank rows, and with `prefix` on the other's columns.
+        """Both tables row by row, with `prefix` on the other's columns.
 
         The shorter one is padded with nulls. `ROW` and `place` are those of this table.
         """

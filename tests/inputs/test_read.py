@@ -1,6 +1,8 @@
 import io
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import duckdb
 import pandas as pd
@@ -10,6 +12,7 @@ import pytest
 
 from cmreport.errors import InputError
 from cmreport.inputs.read import column_names, read
+from cmreport.inputs.roles import _NAMES
 from cmreport.settings import Settings
 from tests.inputs.sources.saved import counted
 
@@ -93,3 +96,10 @@ def test_files_are_read_without_pandas_or_pyarrow(save, tmp_path):
     """
     run = subprocess.run([sys.executable, "-c", script, *paths], capture_output=True, text=True)
     assert run.stdout == "set()\n", run.stderr
+
+
+def test_the_manual_lists_the_usual_column_names():
+    page = (Path(__file__).parents[2] / "site" / "inputs.md").read_text("utf-8")
+    for role, tiers in _NAMES.items():
+        (row,) = re.findall(rf"^\| `--{role}` \|(.*)\|(.*)\|$", page, re.MULTILINE)
+        assert [cell.replace("`", "").split() for cell in row] == [tier.split() for tier in tiers]

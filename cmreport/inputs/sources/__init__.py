@@ -2,23 +2,11 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import Any
 
 from cmreport.errors import InputError
-from cmreport.inputs.sources.opened import file_table, open_files
 from cmreport.inputs.table import Table
-from cmreport.settings import Settings
-
-
-@contextmanager
-def open_table(source: object, settings: Settings) -> Iterator[Table]:
-    """`source` is a path, several paths, a data frame, a dict of columns or a list of records."""
-    with ExitStack() as cleanup:
-        if paths := paths_of(source):
-            yield file_table(open_files(paths, settings, cleanup), settings, cleanup)
-        else:
-            yield memory_table(source, cleanup)
 
 
 def paths_of(source: object) -> list[str] | None:

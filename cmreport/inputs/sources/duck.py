@@ -31,6 +31,8 @@ class DuckTable:
         self.name = name
         self.cleanup = cleanup
         self._views: dict[str, Callable[[], str]] = {}
+        self._involved = [self]
+        """The tables that a query run through this one may read."""
         self._numbered: Frame | None = None
         self.frame = self._view(self.rows_sql)
 
@@ -42,9 +44,6 @@ class DuckTable:
 
     def declared_order(self, column: str) -> Sequence[object]:
         return ()
-
-    def filled(self) -> nw.Expr | None:
-        return None
 
     def numbered(self) -> Frame:
         if self._numbered is None:
@@ -76,13 +75,13 @@ class DuckTable:
 
     def _recover(self, message: str) -> bool:
         # A query can join tables, so the fault may lie in any that is open.
-        parts = [part for table in self.involved() for part in table.parts()]
+        parts = [part for table in self._involved for part in table.parts()]
         named = [part for part in parts if _mentions(message, part)]
         if not [part for part in named or parts if part.recover(message)]:
             if parts:
                 raise (named or parts)[0].failure(message.partition("\n")[0])
             return False
-        for table in self.involved():
+        for table in self._involved:
             for view, sql in table._views.items():
                 connection().execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {sql()}")
         return True
@@ -90,18 +89,14 @@ class DuckTable:
     def parts(self) -> Sequence[Part]:
         return ()
 
-    def involved(self) -> list[DuckTable]:
-        """The tables that a query run through this one may read."""
-        return self.__dict__.setdefault("_involved", [self])  # type: ignore[no-any-return]
-
     def involve(self, other: DuckTable) -> None:
-        tables = list(dict.fromkeys(self.involved() + other.involved()))
+        tables = list(dict.fromkeys(self._involved + other._involved))
         for table in tables:
-            table.involved()[:] = tables
+            table._involved[:] = tables
         other.cleanup.callback(self._forget, other)
 
     def _forget(self, other: DuckTable) -> None:
-        self.involved()[:] = [table for table in self.involved() if table is not other]
+        self._involved[:] = [table for table in self._involved if table is not other]
 
     def beside(self, other: Table, prefix: str) -> Table:
         return Beside(self, on_duckdb(other, self.cleanup), prefix)

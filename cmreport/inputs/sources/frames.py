@@ -30,9 +30,6 @@ class FrameTable:
         self._cleanup, self._order = cleanup, order
         self.frame: Frame = self._wrapped.lazy()
 
-    def filled(self) -> nw.Expr | None:
-        return None
-
     def declared_order(self, column: str) -> Sequence[object]:
         return self._order(column)
 
