@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from itertools import islice
 from operator import itemgetter
 
-from cmreport.errors import InputError
+from cmreport.errors import InputError, quoted
+from cmreport.inputs.roles import matching_column
 from cmreport.inputs.sources.dialect import MAX_LINE, QuoteError, TextFile
 from cmreport.inputs.sources.engine import literal
 from cmreport.inputs.sources.files import File, reading
@@ -53,6 +54,8 @@ class GridPart(Part):
         names[0] = names[0].removeprefix("# ") if names[0][2:] not in names else names[0]  # as NumPy writes
         self.columns = {name: f"c{at}" for at, name in enumerate(names)}
         self._has_blank_rows = False
+        if settings.weight and (weight := matching_column(settings.weight, names)):
+            self._refuse_two_marks(names.index(weight))
         if role_columns(header.cells, settings):
             last_rows = text.last_rows() if text else [cells for _, cells in deque(grid.rows(), LAST_ROWS)]
             refuse_footers(last_rows[-LAST_ROWS:], grid, header, settings)
@@ -62,6 +65,17 @@ class GridPart(Part):
         parallel = self._ends_well(text)
         self.options = _options(text.separator, header.width, skip=header.line, parallel=parallel)
         self.condition = self._condition()
+
+    def _refuse_two_marks(self, column: int) -> None:
+        """Beside 12,5, the weight 1.234 may be in the thousands."""
+        body = [row for row in self._grid.head if row[0] > self._header.line and column < len(row[1])]
+        found = [next((row for row in body if mark in row[1][column]), None) for mark in ".,"]
+        if self.decimal_comma and all(found):
+            point, comma = (f"{quoted(row[1][column])} at {self._grid.place(row[0])}" for row in found if row)
+            raise InputError(
+                f"The weights are written with both points and commas: {point}, and {comma}. "
+                "Use one decimal mark, and no thousands separators."
+            )
 
     def _condition(self) -> str:
         """Leaves out blank rows and repeats of the header. Each test begins with a quick one."""

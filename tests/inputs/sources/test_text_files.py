@@ -123,6 +123,8 @@ def test_decimal_commas(save, text):
 def test_a_thousands_comma_is_not_taken_for_a_decimal_one(save):
     with pytest.raises(InputError, match="1,000"):
         counted(save("actual\tpredicted\tn\na\ta\t1,000\nb\tb\t2\n"), count="n")
+    with pytest.raises(InputError, match=r"'1\.234' at line 2"):
+        counted(save("actual;predicted;w\na;a;1.234\nb;b;12,5\n"), weight="w")
 
 
 @pytest.mark.parametrize("before", [2, LONG])
