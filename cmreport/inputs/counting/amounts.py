@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from cmreport.core.counts import Floats, Tally
 from cmreport.inputs.counting.numbers import Number
+from cmreport.inputs.table import Frame
 
 MAX_COUNT = 1e14
 LEAST_WEIGHT, MAX_WEIGHT = 1e-60, 1e60
@@ -50,17 +51,25 @@ class Amounts:
             return Tally.unweighted(rows)
         return Tally(rows, rows * found["weight"], rows * found["weight"] ** 2)
 
-    def keys(self) -> dict[str, nw.Expr]:
-        """Like `terms`, these are of the columns of `per_row`."""
-        return {"band": _band()} if self.weight else {}
+    def with_terms(self, frame: Frame) -> Frame:
+        """From a frame with the columns of `per_row` to one with `keys` to group by and `terms` to sum."""
+        if not self.weight:
+            return frame
+        weight = nw.col("weight")
+        band = nw.when(weight > 0).then(weight).otherwise(1.0).log(_BAND).floor().cast(nw.Float64)
+        frame = frame.with_columns(band=band).with_columns(weight=weight / nw.lit(_BAND) ** nw.col("band"))
+        once = weight * nw.col("count") if self.count else weight
+        frame = frame.with_columns(weight=once, square=once * weight)
+        return frame.with_columns(**_digits("weight"), **_digits("square"))
 
-    def terms(self) -> dict[str, nw.Expr]:
-        found = {"count": nw.col("count")} if self.count else {}
-        if self.weight:
-            scaled = nw.col("weight") / nw.lit(_BAND) ** _band()
-            once = scaled * nw.col("count") if self.count else scaled
-            found |= _digits("weight", once) | _digits("square", once * scaled)
-        return found
+    @property
+    def keys(self) -> list[str]:
+        return ["band"] if self.weight else []
+
+    @property
+    def terms(self) -> list[str]:
+        digits = [f"{name}{digit}" for name in ("weight", "square") for digit in range(3)]
+        return (["count"] if self.count else []) + (digits if self.weight else [])
 
     def of_sums(self, found: Arrays) -> Tally:
         rows = np.asarray(found["count" if self.count else "lines"], np.float64)
@@ -78,12 +87,8 @@ def is_weight(value: nw.Expr) -> nw.Expr:
     return ((value == 0) | value.is_between(LEAST_WEIGHT, MAX_WEIGHT)).fill_null(False)
 
 
-def _band() -> nw.Expr:
-    weight = nw.col("weight")
-    return nw.when(weight > 0).then(weight).otherwise(1.0).log(_BAND).floor().cast(nw.Float64)
-
-
-def _digits(name: str, value: nw.Expr) -> dict[str, nw.Expr]:
+def _digits(name: str) -> dict[str, nw.Expr]:
+    value = nw.col(name)
     whole = value.floor().cast(nw.Float64)
     rest = (value - whole) * _DIGIT
     middle = rest.floor()

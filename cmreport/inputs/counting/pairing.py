@@ -43,32 +43,32 @@ def pair(table: Table, roles: Roles, baseline: Table | None, settings: Settings)
         if table.frame.collect_schema()[column].is_nested():
             raise InputError(f"The column {shown(column)} holds lists. A row has one count, and one weight.")
     amounts = Amounts(*(Number(name) if name else None for name in (roles.count, roles.weight)))
-    candidate, own_rows = _model(roles, settings), Rows(table, Amounts())
+    candidate, own_rows = _model(roles, settings), Rows.of(table)
     if baseline is None:
         if settings.baseline_column is None:
-            return Pairing(Rows(table, amounts), (candidate,), (own_rows,))
+            return Pairing(own_rows.weighed(amounts), (candidate,), (own_rows,))
         column = find_column(settings.baseline_column, table.frame.columns, "--baseline-column")
-        return Pairing(Rows(table, amounts), (candidate, Model(None, column)), (own_rows,) * 2, "column")
+        return Pairing(own_rows.weighed(amounts), (candidate, Model(None, column)), (own_rows,) * 2, "column")
     if settings.baseline_column is not None:
         raise InputError("--baseline and --baseline-column each name a model to compare with. Give only one.")
     models = candidate, _baseline_model(baseline, roles, settings)
     if settings.id is not None:
-        rows = _joined(*table.together(baseline), settings.id, amounts)
+        rows = _joined(*table.together(baseline), settings.id)
     elif models[1].actual is None:
         raise InputError(
             f"{baseline.name} has no true labels, so nothing shows that its rows are the same cases in the "
             "same order. Name the column that identifies the cases with --id."
         )
     else:
-        rows = Rows(table.beside(baseline, BASELINE), amounts)
+        rows = Rows.of(table.beside(baseline, BASELINE))
     by: PairedBy = "position" if settings.id is None else "id"
     faults = list(_different_ids(rows, table, baseline)) if by == "position" else []
     if roles.count and (theirs := matching_column(roles.count, baseline.frame.columns)):
         own, other = Number(roles.count), Number(BASELINE + theirs)
         rows = rows.reading([own, other])
         faults.append(Fault(own.value != other.value, (own.column, other.column), _different_counts))
-    other_rows = Rows(baseline, Amounts(), (_marked,)) if models[1].actual else rows
-    return Pairing(rows, models, (own_rows, other_rows), by, tuple(faults))
+    other_rows = Rows.of(baseline).then(_marked) if models[1].actual else rows
+    return Pairing(rows.weighed(amounts), models, (own_rows, other_rows), by, tuple(faults))
 
 
 def _marked(frame: Frame) -> Frame:
@@ -118,7 +118,7 @@ def _id_text(frame: Frame, column: str) -> nw.Expr:
     return nw.when(text.str.ends_with(".0")).then(text.str.replace_all(r"\.0$", "")).otherwise(text)
 
 
-def _joined(table: Table, baseline: Table, wanted: str, amounts: Amounts) -> Rows:
+def _joined(table: Table, baseline: Table, wanted: str) -> Rows:
     own, other = (_with_id(each, wanted) for each in (table, baseline))
     _refuse_unmatched(table, baseline, own, other)
     column = find_column(wanted, table.frame.columns, "--id")
@@ -126,7 +126,7 @@ def _joined(table: Table, baseline: Table, wanted: str, amounts: Amounts) -> Row
     def join(frame: Frame) -> Frame:
         return frame.with_columns(_id_text(frame, column).alias(_ID)).join(_marked(other), on=_ID)
 
-    return Rows(table, amounts, (join,), order=_ID)
+    return replace(Rows.of(table).then(join), order=_ID)
 
 
 def _with_id(table: Table, wanted: str) -> Frame:

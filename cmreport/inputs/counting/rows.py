@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any, NamedTuple
 
 import narwhals as nw
@@ -50,22 +50,22 @@ def shown(column: str) -> str:
 @dataclass(frozen=True)
 class Rows:
     table: Table
-    amounts: Amounts
+    frame: Frame
     steps: tuple[Step, ...] = ()
+    """What was done to the table's frame to make this one."""
+    amounts: Amounts = field(default_factory=Amounts)
     order: str | None = None
     """A column to sort by, where a join has lost the rows' own order."""
 
-    @cached_property
-    def frame(self) -> Frame:
-        return self._through_steps(self.table.frame)
-
-    def _through_steps(self, frame: Frame) -> Frame:
-        for step in self.steps:
-            frame = step(frame)
-        return with_numbers(frame, self.amounts.numbers, self.table.decimal_comma)
+    @classmethod
+    def of(cls, table: Table) -> Rows:
+        return cls(table, table.frame)
 
     def then(self, step: Step) -> Rows:
-        return replace(self, steps=(*self.steps, step))
+        return replace(self, frame=step(self.frame), steps=(*self.steps, step))
+
+    def weighed(self, amounts: Amounts) -> Rows:
+        return replace(self.reading(amounts.numbers), amounts=amounts)
 
     def head(self, size: int) -> Rows:
         return self.then(lambda frame: frame.head(size))
@@ -89,10 +89,8 @@ class Rows:
         A key may come more than once, and with `most` the result is cut off beyond that length.
         """
         least, greatest, amounts = least or {}, greatest or {}, self.amounts
-        frame = self.frame.select(**keys, **least, **greatest, **amounts.per_row())
-        bands, terms = amounts.keys(), amounts.terms()
-        if terms:
-            frame = frame.with_columns(**bands, **terms)
+        frame = amounts.with_terms(self.frame.select(**keys, **least, **greatest, **amounts.per_row()))
+        bands, terms = amounts.keys, amounts.terms
         query = frame.group_by(*keys, *bands).agg(
             nw.len().alias("lines"),
             *(nw.col(name).sum() for name in terms),
@@ -133,7 +131,7 @@ class Rows:
 
     def first(self, condition: nw.Expr, columns: Sequence[str] = ()) -> tuple[str, list[str]] | None:
         """The place of the first row that meets a condition, and its quoted values. It is for messages."""
-        frame = self._through_steps(self.table.numbered()).filter(condition)
+        frame = reduce(lambda before, step: step(before), self.steps, self.table.numbered()).filter(condition)
         schema = frame.collect_schema()
         cells = {
             f"cell{at}": nw.col(name) if schema[name].is_nested() else key(frame, name)
