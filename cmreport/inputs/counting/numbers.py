@@ -1,7 +1,7 @@
 """Columns as numbers, on any engine. What is not a finite number becomes null, and never an error."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import narwhals as nw
@@ -45,40 +45,49 @@ class Number(NamedTuple):
 
 
 def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -> Frame:
-    schema, engine = frame.collect_schema(), frame.implementation
-    wanted = {number.name: number for number in numbers if number.name not in schema}
-    if not wanted:
+    schema = frame.collect_schema()
+    kinds = {number: schema[number.column] for number in numbers if number.name not in schema}
+    if not kinds:
         return frame
-    cells: dict[str, nw.Expr] = {}
-    texts = []
-    for name, number in wanted.items():
-        cell, kind = nw.col(number.column), schema[number.column]
-        if number.place is not None:
-            cells[name] = nw.when(cell.list.len() == number.length).then(cell).list.get(number.place)
-        elif kind in (nw.Int64, nw.UInt64) and (engine.is_pyarrow() or engine.is_pandas()):
-            # Arrow refuses to round a large integer to a float.
-            cells[name] = cell.clip(-(2**53), 2**53) if kind == nw.Int64 else cell.cast(nw.String)
-        elif kind.is_numeric() or kind == nw.Boolean:
-            cells[name] = cell
-        else:
-            text = cell.cast(nw.String)
-            cells[name] = text.str.replace_all(",", ".", literal=True) if decimal_comma else text
-            texts.append(name)
-    frame = _parsed(frame.with_columns(**cells), texts) if texts else frame.with_columns(**cells)
-    floats = {name: nw.col(name).cast(nw.Float64) for name in wanted}
-    return frame.with_columns(**{name: nw.when(is_finite(x)).then(x) for name, x in floats.items()})
-
-
-def _parsed(frame: Frame, columns: Sequence[str]) -> Frame:
     if frame.implementation.is_duckdb():
-        # Narwhals has no lenient cast, and the pattern below would double the time to read a file.
-        casts = ", ".join(f"try_cast({name} AS DOUBLE) AS {name}" for name in map(identifier, columns))
-        parsed: Frame = nw.from_native(frame.to_native().project(f"* REPLACE ({casts})"))
-        return parsed
-    texts = {name: nw.col(name).str.strip_chars() for name in columns}
-    return frame.with_columns(
-        **{name: nw.when(text.str.contains(_DECIMAL)).then(text) for name, text in texts.items()}
-    )
+        return _with_numbers_in_sql(frame, kinds, decimal_comma)
+    floats = {n.name: _cell(frame, n, kind, decimal_comma).cast(nw.Float64) for n, kind in kinds.items()}
+    finite = {number.name: nw.when(is_finite(number.value)).then(number.value) for number in kinds}
+    return frame.with_columns(**floats).with_columns(**finite)
+
+
+def _is_text(kind: DType) -> bool:
+    return not (kind.is_numeric() or kind == nw.Boolean)
+
+
+def _cell(frame: Frame, number: Number, kind: DType, decimal_comma: bool) -> nw.Expr:
+    cell, engine = nw.col(number.column), frame.implementation
+    if number.place is not None:
+        return nw.when(cell.list.len() == number.length).then(cell).list.get(number.place)
+    if _is_text(kind):
+        text = cell.cast(nw.String).str.strip_chars()
+        text = text.str.replace_all(",", ".", literal=True) if decimal_comma else text
+        return nw.when(text.str.contains(_DECIMAL)).then(text)
+    if kind in (nw.Int64, nw.UInt64) and (engine.is_pyarrow() or engine.is_pandas()):
+        # Arrow refuses to round a large integer to a float.
+        return cell.clip(-(2**53), 2**53) if kind == nw.Int64 else cell.cast(nw.String)
+    return cell
+
+
+def _with_numbers_in_sql(frame: Frame, kinds: Mapping[Number, DType], decimal_comma: bool) -> Frame:
+    """Files are read here. Narwhals has no lenient cast, and a pattern would double the time they take."""
+    floats, finite = [], []
+    for number, kind in kinds.items():
+        cell, name = identifier(number.column), identifier(number.name)
+        if number.place is not None:
+            cell = f"CASE WHEN len({cell}) = {number.length} THEN {cell}[{number.place + 1}] END"
+        elif _is_text(kind):
+            cell = f"replace({cell}::VARCHAR, ',', '.')" if decimal_comma else f"{cell}::VARCHAR"
+        floats.append(f"try_cast({cell} AS DOUBLE) AS {name}")
+        finite.append(f"CASE WHEN {name} - {name} = 0 THEN {name} END AS {name}")
+    native = frame.to_native().project(f"*, {', '.join(floats)}").project(f"* REPLACE ({', '.join(finite)})")
+    found: Frame = nw.from_native(native)
+    return found
 
 
 def total(terms: Sequence[nw.Expr]) -> nw.Expr:

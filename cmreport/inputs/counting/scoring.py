@@ -48,9 +48,9 @@ class Scoring:
     @property
     def score(self) -> nw.Expr:
         """The one score, or with a score per class the highest."""
-        first, *others = self.values
         if self.form == "per_class":
             return nw.col(_TOP + self.numbers[0].name)
+        first, *others = self.values
         return first - others[0] if others else 1 - first if self.form == "complement" else first
 
     @property
