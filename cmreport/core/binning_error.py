@@ -43,7 +43,7 @@ def max_error(scores: ScoreCounts) -> float:
     errors = [0.0]
     for tally in scores.by_class.values():
         sweep = Sweep(tally)
-        merged = np.ones(len(tally.score)) if tally.tied is None else 1.0 - tally.tied
+        merged = np.ones(len(tally.score)) if tally.tied is None else np.where(tally.tied, 0.0, 1.0)
         if sweep.has_both_classes:
             errors.append(_ranking_error(sweep, merged))
         if sweep.has_both_classes and len(scores.by_class) == 1:

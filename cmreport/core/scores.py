@@ -42,11 +42,12 @@ def describe_scores(
             described, histogram=histogram(sweep, probabilities), calibration=bins, calibration_error=error
         )
 
-    if positive in scores.by_class and (sweep := Sweep(scores.by_class[positive])).has_both_classes:
+    own = None if positive is None else scores.by_class.get(positive)
+    if own is not None and (sweep := Sweep(own)).has_both_classes:
         threshold = None if reading.threshold is None else float(reading.threshold)
         current = next(result.outcomes for result in classes if result.label == positive)
         best = suggest(sweep, use, probabilities, threshold, current)
-        special = [each for each in (threshold, best.point and best.point.threshold) if each is not None]
+        special = ([] if threshold is None else [threshold]) + ([best.point.threshold] if best.point else [])
         described = replace(
             described,
             points=operating_points(sweep, probabilities, special),

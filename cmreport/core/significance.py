@@ -51,4 +51,5 @@ def mcnemar(fixed: Tally, broken: Tally) -> Floats:
     fewer, more = (pick(fixed.weight, broken.weight) * scale for pick in (np.minimum, np.maximum))
     at_most = np.where(more > 0, betainc(np.maximum(more, 1e-300), fewer + 1, 0.5), 1)
     below = np.where(fewer > 0, betainc(more + 1, np.maximum(fewer, 1e-300), 0.5), 0)
-    return np.minimum(at_most + below, 1)
+    p: Floats = np.minimum(at_most + below, 1)
+    return p

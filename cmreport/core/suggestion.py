@@ -61,9 +61,9 @@ class Goal:
         best = merit.max()
         cuts = np.flatnonzero((merit >= best - abs(best) * TOLERANCE) & (merit > -np.inf))
         if len(cuts) and self.name == "target_precision":
-            return cuts[fp[cuts] == fp[cuts[0]]]  # the same recall with more false alarms is not as good
+            cuts = cuts[fp[cuts] == fp[cuts[0]]]  # the same recall with more false alarms is not as good
         if len(cuts) and self.name == "target_recall":
-            return cuts[tp[cuts] == tp[cuts[-1]]]  # nor is the same precision with more misses
+            cuts = cuts[tp[cuts] == tp[cuts[-1]]]  # nor is the same precision with more misses
         return cuts
 
 

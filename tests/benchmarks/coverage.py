@@ -1,6 +1,6 @@
 """Simulated coverage of the 95% intervals, for the manual: python -m tests.benchmarks.coverage [WORD]
 
-WORD keeps the rows whose title holds it. Everything is seeded, and the whole takes a few minutes.
+WORD keeps the rows whose title holds it. Everything is seeded, and the whole takes about ten minutes.
 """
 
 import sys
@@ -53,6 +53,9 @@ COVERAGES = {
     "Count metrics, at least 5 rows expected in each class": lambda: counts(rare=False),
     "Count metrics, rarer classes": lambda: counts(rare=True),
     "Count metrics, 1,000 classes": thousand_classes,
+    "Count metrics, 1,000 classes of exactly 50 rows": lambda: (
+        sim.stratified_coverage(sim.population(1000, recall), 50, 200) for recall in RECALLS
+    ),
     "Count metrics, weighted": lambda: counts(rare=False, spread=0.7),
     "Score metrics, two classes": scores,
     "Score metrics, weighted": lambda: scores(spread=0.7),
@@ -71,7 +74,9 @@ def gate_rates():
         yield "equal models are called better", rates["better"]
         joint = sim.joint_population(old, sim.population(2, 0.75), shared)
         loss = np.trace(joint.sum(axis=2)) - np.trace(joint.sum(axis=1))
-        yield "a loss of the margin passes", sim.verdict_rates(joint, n, 2000, f"accuracy={loss:f}")["pass"]
+        rates = sim.verdict_rates(joint, n, 2000, f"accuracy={loss:f}")
+        yield "a loss of the margin passes on its interval", rates["pass"] - rates["identical"]
+        yield "a loss of the margin passes because no prediction differs", rates["identical"]
 
 
 def group_rates():

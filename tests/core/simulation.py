@@ -52,6 +52,14 @@ def count_coverage(shares, n, samples, spread=None):
     return coverage(reference.count_metrics(shares), table_metrics(tables, 1 if k == 2 else None))
 
 
+def stratified_coverage(shares, each, samples):
+    """Every class has exactly `each` rows, as in many benchmark data sets."""
+    drawn = np.random.default_rng(each).multinomial
+    matrices = (drawn(each, shares / shares.sum(axis=1, keepdims=True)) for _ in range(samples))
+    tables = Tables([Cells.of(*np.nonzero(m), Tally.unweighted(1.0 * m[m > 0])) for m in matrices])
+    return coverage(reference.count_metrics(shares), table_metrics(tables, None))
+
+
 def _coverage_of(estimates, n, samples, keys):
     """`estimates(seed, n)` evaluates one test set. A very large one stands for the population."""
     truth = {key: e.value for key, e in estimates(samples, POPULATION).items() if key.startswith(keys)}

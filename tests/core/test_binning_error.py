@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cmreport.core.binning_error import max_error
 from cmreport.core.evaluate import evaluate
 from cmreport.settings import Settings
 from tests.core.builders import evaluation_of, reading_of, scored_sample
@@ -42,6 +43,14 @@ def test_the_recorded_error_bounds_the_real_one(seed, order, probabilities):
 
 def test_fine_bins_give_a_small_bound():
     assert binned_evaluation(*scored_sample(0, 400_000), None, 4).scores.max_error < 1e-4
+
+
+def test_bins_known_to_hold_one_score_add_no_error():
+    actual, score = scored_sample(0)
+    scores = reading_of(actual, actual, score.round(1), positive=1).counts.scores
+    tally = replace(scores.by_class["1"], tied=np.ones(len(scores.by_class["1"].score), bool))
+    assert max_error(replace(scores, binned=True, by_class={"1": tally})) < 1e-9
+    assert max_error(replace(scores, binned=True)) > 0.01
 
 
 def test_groups_record_their_own_bound():
