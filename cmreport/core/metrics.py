@@ -131,6 +131,13 @@ def _precision_weighted_bias(m: Margins, unit: Floats) -> Numbers:
     return divide(m.sum(spread * unit), m.sum(m.actual))
 
 
+def _precision_macro_bias(m: Margins, unit: Floats) -> Numbers:
+    """Classes of one size were drawn so by design. The average is then the weighted one, with its bias."""
+    by_design = m.sum(m.occurs * np.abs(m.actual - m.mean(m.actual, m.occurs))) == 0
+    bias: Numbers = by_design * _precision_weighted_bias(m, unit)
+    return bias
+
+
 def _beyond_chance(m: Margins) -> Numbers:
     excess: Numbers = m.sum(m.tp) * m.sum(m.actual) - m.sum(m.actual * m.predicted)
     return excess
@@ -191,7 +198,11 @@ _ALL: tuple[Metric, ...] = (
     _share("fpr", "fp", "tn", "no_other_cases", higher_is_better=False),
     _share("fnr", "fn", "tp", "no_actual_cases", higher_is_better=False),
     _share("selection_rate", "tp fp", "fn tn", "class_absent"),
-    OverallMetric(key="precision_macro", formula=lambda m: m.mean(_precisions(m), m.observed)),
+    OverallMetric(
+        key="precision_macro",
+        formula=lambda m: m.mean(_precisions(m), m.observed),
+        bias=_precision_macro_bias,
+    ),
     OverallMetric(key="recall_macro", formula=lambda m: m.mean(_recalls(m), m.observed)),
     OverallMetric(key="f1_macro", formula=lambda m: m.mean(_f1s(m), m.observed), bias=_f1_macro_bias),
     OverallMetric(

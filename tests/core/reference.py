@@ -62,7 +62,8 @@ def count_interval(key, m, squares=None):
     variance = ((squares + unit**2 * _smoothing(k)) * gradient(metric, smooth) ** 2).sum()
     size = metric(smooth) * (1 - metric(smooth)) / variance * m.sum() / smooth.sum()
     corrected = None
-    if key == "precision_weighted":
+    sizes = m.sum(axis=1)
+    if key == "precision_weighted" or (key == "precision_macro" and len(set(sizes[sizes > 0])) == 1):
         named = m.sum(axis=0)
         precision = np.diag(m) / named
         corrected = (

@@ -44,3 +44,7 @@ def test_equal_models_rarely_fail_and_noise_is_rarely_called_better():
 def test_equal_groups_are_rarely_told_apart():
     weak, gap = sim.false_flag_rates(10, 300, 0.15, 200)
     assert weak <= 0.06 and gap <= 0.06
+
+
+def test_macro_precision_covers_when_many_classes_have_one_size():
+    assert sim.stratified_coverage(sim.population(1000, 0.75), 50, 60)["precision_macro"] >= 0.88
