@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from cmreport.card.plots import Plot, Tint
 from cmreport.text.spans import Text
@@ -13,66 +14,56 @@ from cmreport.text.wording import Wording
 Status = Literal["pass", "fail", "inconclusive"]
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     text: Text
     role: Literal["body", "lead", "note"] = "body"
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     """A heading inside a section."""
 
     text: Text
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(Struct, frozen=True):
     items: tuple[Text, ...]
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(Struct, frozen=True):
     """The authors' Markdown, not yet made safe."""
 
     markdown: str
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(Struct, frozen=True):
     pairs: tuple[tuple[Text, Text], ...]
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Struct, frozen=True):
     text: Text
     url: str
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     title: Text
     text: Text
     serious: bool = False
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     status: Status
     status_word: Text
     rule: Text
     finding: Text
 
 
-@dataclass(frozen=True)
-class Checks:
+class Checks(Struct, frozen=True):
     status: Status
     summary: Text
     items: tuple[Check, ...]
 
 
-@dataclass(frozen=True)
-class Meter:
+class Meter(Struct, frozen=True):
     """An interval and its value, as shares of the metric's whole range."""
 
     low: float
@@ -80,8 +71,7 @@ class Meter:
     high: float
 
 
-@dataclass(frozen=True)
-class KeyNumber:
+class KeyNumber(Struct, frozen=True):
     key: str
     name: Text
     value: Text
@@ -90,15 +80,13 @@ class KeyNumber:
     meter: Meter | None
 
 
-@dataclass(frozen=True)
-class KeyNumbers:
+class KeyNumbers(Struct, frozen=True):
     """The first matters most."""
 
     items: tuple[KeyNumber, ...]
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     text: Text
     detail: Text | None = None
     tint: Tint | None = None
@@ -108,8 +96,7 @@ class Cell:
     """The address of another page of the same site."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """Each row's first cell is its header. In a matrix, `axes` names the rows and the columns."""
 
     title: Text
@@ -119,8 +106,7 @@ class Table:
     sortable: bool = False
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     """The caption gives the chart's message in words, and the table its numbers."""
 
     key: str
@@ -132,15 +118,13 @@ class Figure:
     """The table says more than the chart, so it is not folded away."""
 
 
-@dataclass(frozen=True)
-class Gallery:
+class Gallery(Struct, frozen=True):
     """Figures that may stand side by side."""
 
     figures: tuple[Figure, ...]
 
 
-@dataclass(frozen=True)
-class Fraction:
+class Fraction(Struct, frozen=True):
     top: str
     bottom: str | None = None
 
@@ -150,24 +134,21 @@ class Fraction:
         return " / ".join(f"({part})" if " " in part else part for part in (self.top, self.bottom))
 
 
-@dataclass(frozen=True)
-class SketchCell:
+class SketchCell(Struct, frozen=True):
     role: Literal["counted", "compared", "unused"]
     text: Text
     tag: Text
     is_error: bool
 
 
-@dataclass(frozen=True)
-class Sketch:
+class Sketch(Struct, frozen=True):
     """A small matrix that highlights the cells that a metric uses."""
 
     rows: tuple[tuple[SketchCell, ...], ...]
     caption: Text
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(Struct, frozen=True):
     number: KeyNumber
     also_called: Text
     question: Text
@@ -178,16 +159,14 @@ class Explanation:
     facts: Facts
 
 
-@dataclass(frozen=True)
-class SliderStop:
+class SliderStop(Struct, frozen=True):
     threshold: Text
     cells: tuple[Text, ...]
     """Row by row, as in the slider's table."""
     sentence: Text
 
 
-@dataclass(frozen=True)
-class Slider:
+class Slider(Struct, frozen=True):
     """Needs a script, so other formats leave it out; the table beside it holds the same."""
 
     label: Text
@@ -196,8 +175,7 @@ class Slider:
     start: int
 
 
-@dataclass(frozen=True)
-class Fold:
+class Fold(Struct, frozen=True):
     summary: Text
     blocks: tuple[Block, ...]
 
@@ -221,15 +199,13 @@ Block = (
 )
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     key: str
     title: Text
     blocks: tuple[Block, ...]
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Struct, frozen=True):
     title: Text
     byline: tuple[Text, ...]
     """Version, test data and date."""

@@ -1,7 +1,8 @@
 """What a figure shows, with its words already chosen. `charts` turns these into Altair charts."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from cmreport.text.spans import Text
 
@@ -11,8 +12,7 @@ MOST_CLASSES_WITH_DETAIL = 12
 """A larger grid has room for only one number in a cell."""
 
 
-@dataclass(frozen=True)
-class Tint:
+class Tint(Struct, frozen=True):
     """Right answers and errors each have a colour scale of their own, from level 1 to 5."""
 
     tone: Literal["good", "bad"]
@@ -23,8 +23,7 @@ class Tint:
         return f"{self.tone}-{self.level}"
 
 
-@dataclass(frozen=True)
-class GridCell:
+class GridCell(Struct, frozen=True):
     row: int
     column: int
     text: Text
@@ -33,8 +32,7 @@ class GridCell:
     tag: Text | None = None
 
 
-@dataclass(frozen=True)
-class GridPlot:
+class GridPlot(Struct, frozen=True):
     """Actual classes down, predicted classes across. Cells that are not listed are empty."""
 
     row_title: Text
@@ -44,8 +42,7 @@ class GridPlot:
     cells: tuple[GridCell, ...]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     title: Text
     low: float = 0
     high: float = 1
@@ -55,16 +52,14 @@ class Axis:
     """Shown at 0, 1, 2 and so on, in place of numbers."""
 
 
-@dataclass(frozen=True)
-class Guide:
+class Guide(Struct, frozen=True):
     """A dashed line across the chart at one value."""
 
     at: float
     label: Text
 
 
-@dataclass(frozen=True)
-class IntervalRow:
+class IntervalRow(Struct, frozen=True):
     label: Text
     value: float
     low: float
@@ -73,15 +68,13 @@ class IntervalRow:
     tone: Tone = "good"
 
 
-@dataclass(frozen=True)
-class IntervalPlot:
+class IntervalPlot(Struct, frozen=True):
     rows: tuple[IntervalRow, ...]
     axis: Axis
     guide: Guide
 
 
-@dataclass(frozen=True)
-class Series:
+class Series(Struct, frozen=True):
     name: Text
     x: tuple[float, ...]
     y: tuple[float, ...]
@@ -89,8 +82,7 @@ class Series:
     dashed: bool = False
 
 
-@dataclass(frozen=True)
-class Dot:
+class Dot(Struct, frozen=True):
     x: float
     y: float
     low: float | None = None
@@ -98,8 +90,7 @@ class Dot:
     label: Text | None = None
 
 
-@dataclass(frozen=True)
-class LinePlot:
+class LinePlot(Struct, frozen=True):
     """Series with a name appear in the legend."""
 
     x: Axis
@@ -109,15 +100,13 @@ class LinePlot:
     guides: tuple[Guide, ...] = ()
 
 
-@dataclass(frozen=True)
-class Bars:
+class Bars(Struct, frozen=True):
     name: Text
     heights: tuple[float, ...]
     tone: Tone = "good"
 
 
-@dataclass(frozen=True)
-class HistogramPlot:
+class HistogramPlot(Struct, frozen=True):
     """`down`, if there is one, hangs below the axis."""
 
     x: Axis

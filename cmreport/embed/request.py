@@ -1,12 +1,12 @@
 """One `!cmreport` line: what it asks for, and the card that answers it."""
 
 import shlex
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from cmreport.api.report import Report
 from cmreport.api.start import load

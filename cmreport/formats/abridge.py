@@ -1,7 +1,9 @@
 """A brief card cut down further, for places with a hard limit on size."""
 
-from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from cmreport.card.blocks import Block, Card, Checks, Paragraph
 from cmreport.formats.checks import worst_first
@@ -49,8 +51,6 @@ def _clipped(part: Any, longest: int) -> Any:
         return part._replace(text=part.text[: longest * 2 // 3] + ELLIPSIS + part.text[-(longest // 4) :])
     if type(part) in (tuple, Text):
         return type(part)(_clipped(item, longest) for item in part)
-    if is_dataclass(part) and not isinstance(part, type):
-        return replace(
-            part, **{each.name: _clipped(getattr(part, each.name), longest) for each in fields(part)}
-        )
+    if isinstance(part, Struct):
+        return replace(part, **{name: _clipped(value, longest) for name, value in asdict(part).items()})
     return part

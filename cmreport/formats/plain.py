@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from cmreport.card import blocks as kinds
 from cmreport.card.blocks import Block, Card, Cell, Table

@@ -1,7 +1,9 @@
 """The index: each model's latest version, with its key numbers and its gates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cmreport.card.blocks import Card, Checks, KeyNumber, Link, Paragraph, Section
 from cmreport.card.collection.entries import Lineage, Linker, page, serious_warnings, test_data
@@ -15,8 +17,7 @@ from cmreport.text.wording import Wording
 MOST_NAMED = 3
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     card: Link
     byline: tuple[Text, ...]
     history: Link | None

@@ -1,11 +1,11 @@
 """The short card as the two bodies of a message."""
 
-from dataclasses import replace
 from functools import cache, partial
 
 import css_inline
 from jinja2 import Environment, pass_context
 from jinja2.runtime import Context
+from msgspec.structs import replace
 
 from cmreport.card.blocks import Block, Card, Link, Meter, Paragraph, Section
 from cmreport.charts.palette import LIGHT, TINTS_UNDER_LIGHT_TEXT
