@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 
 import click
 
+from cmreport.cli.bundled import schema, wording
 from cmreport.cli.console import tell
 from cmreport.cli.demo import demo
 from cmreport.cli.init import init
 from cmreport.cli.render import render
-from cmreport.cli.schema import schema
 from cmreport.cli.send import send
 from cmreport.cli.site import site
 from cmreport.errors import CmreportError
@@ -37,7 +37,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[render, site, send, demo, init, schema],
+    commands=[render, site, send, demo, init, schema, wording],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="cmreport")

@@ -25,7 +25,7 @@ def hardware():
     return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
 
 
-def run(command, timeout=600):
+def run(command, timeout=600, cwd=None):
     """None if it takes too long. Memory is the highest sampled sum over the process and its children."""
     peak, finished = 0, threading.Event()
 
@@ -40,7 +40,7 @@ def run(command, timeout=600):
                 peak = max(peak, sum(member.memory_info().rss for member in family))
 
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=cwd) as process:
         watcher = threading.Thread(target=watch, args=[process])
         watcher.start()
         code = process.wait()

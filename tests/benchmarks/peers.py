@@ -1,4 +1,4 @@
-"""Whole processes, ours beside the peers', from a cold start: python tests/benchmarks/peers.py PEERS
+"""Whole processes, ours beside the peers', from a cold start: python -m tests.benchmarks.peers PEERS
 
 PEERS is a folder with `workloads.py NAME OUT.csv SEED`, which writes an input, and a script
 `with_TOOL.py IN.csv OUT.html` for each peer. The tools take turns, so that drift hits all alike.
@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import CMREPORT, hardware, run
+from tests.benchmarks.measuring import CMREPORT, hardware, run
 
 WORKLOADS = ("small", "scores", "rows", "classes")
 

@@ -17,3 +17,9 @@ def test_the_printed_schema_accepts_results_and_refuses_damaged_ones():
     results["metrics"]["recall"]["value"] = "high"
     with pytest.raises(ValidationError):
         validator.validate(results)
+
+
+def test_the_printed_catalogue_works_as_a_users_own(tmp_path):
+    (tmp_path / "own.toml").write_bytes(CliRunner().invoke(cmreport, ["wording", "he"]).stdout_bytes)
+    assert "רגישות" in example("covid", wording=tmp_path / "own.toml").to_markdown()
+    assert CliRunner().invoke(cmreport, ["wording", "../he"]).exit_code == 2
