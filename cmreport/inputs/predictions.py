@@ -5,12 +5,17 @@ from dataclasses import replace
 
 from cmreport.core.counts import Reading
 from cmreport.core.results import Notice, Source
-from cmreport.errors import InputError
 from cmreport.inputs.counting.assembly import assemble
 from cmreport.inputs.counting.census import Answers
 from cmreport.inputs.counting.classes import find_classes
 from cmreport.inputs.counting.factors import find_factors
-from cmreport.inputs.counting.faults import amount_faults, refuse_faults, unreadable_score, without_missing
+from cmreport.inputs.counting.faults import (
+    amount_faults,
+    refuse_count_sum,
+    refuse_faults,
+    unreadable_score,
+    without_missing,
+)
 from cmreport.inputs.counting.groups import counted_with_the_whole, split_rows
 from cmreport.inputs.counting.judging import Judgement, judge
 from cmreport.inputs.counting.pairing import pair, refuse_other_truth, refuse_uneven
@@ -37,8 +42,7 @@ def read_predictions(
     rows, census, dropped = without_missing(rows, census, models, settings)
     refuse_faults(rows, census, faults)
     refuse_uncounted(rows, census, models[0])
-    if not census.tally.rows.any():
-        raise InputError(f"There is nothing to evaluate: every count in {table.name} is 0.")
+    refuse_count_sum(rows, census)
 
     classes = find_classes(rows, census, models, settings)
     refuse_other_truth(pairing, rows, census, classes)

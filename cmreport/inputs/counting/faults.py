@@ -13,6 +13,7 @@ from cmreport.inputs.counting.census import Census, Mask, prepared
 from cmreport.inputs.counting.rows import Fault, Rows, shown
 from cmreport.inputs.counting.scoring import Model, Scoring
 from cmreport.inputs.counting.values import coded
+from cmreport.inputs.matrices.numbers import MAX_TOTAL
 from cmreport.settings import Settings
 
 
@@ -45,6 +46,14 @@ def refuse_faults(rows: Rows, census: Census, faults: Sequence[Fault]) -> None:
     for fault, lines in zip(faults, census.faulty, strict=True):
         if lines.any():
             rows.refuse(fault)
+
+
+def refuse_count_sum(rows: Rows, census: Census) -> None:
+    total = census.tally.rows.sum()
+    if not total:
+        raise InputError(f"There is nothing to evaluate: every count in {rows.table.name} is 0.")
+    if total >= MAX_TOTAL:
+        raise InputError(f"The counts in {rows.table.name} add up to more than the limit of {MAX_TOTAL:,}.")
 
 
 def unreadable_score(rows: Rows, scoring: Scoring) -> InputError | None:

@@ -82,7 +82,12 @@ class Rows:
         return key(self.frame, column)
 
     def count(
-        self, keys: Exprs, least: Exprs | None = None, greatest: Exprs | None = None, most: int | None = None
+        self,
+        keys: Exprs,
+        least: Exprs | None = None,
+        greatest: Exprs | None = None,
+        most: int | None = None,
+        ordered: bool = False,
     ) -> Counted:
         """The counting query: the amounts at each distinct key, with `lines` for the number of rows.
 
@@ -97,7 +102,7 @@ class Rows:
             *(nw.col(name).min() for name in least),
             *(nw.col(name).max() for name in greatest),
         )
-        if bands:  # weights are added up again later, and must come in the same order every time
+        if bands or ordered:  # floats are added up again later, and must come in the same order every time
             query = query.sort(*keys, *bands)
         found = self.table.collect(query if most is None else query.head(most + 1))
         return Counted(found, amounts.of_sums(found))
@@ -105,7 +110,7 @@ class Rows:
     def points(self, keys: Exprs) -> Counted:
         """Like `count` for keys with unrounded scores, which seldom repeat: nearby, grouping only costs."""
         if self.frame.implementation.is_spark_like():
-            return self.count(keys)
+            return self.count(keys, ordered=True)
         return self._counted(self.table.collect(self._selected(keys)))
 
     def batches(self, keys: Exprs, lines: int) -> Callable[[], Iterator[Counted]]:

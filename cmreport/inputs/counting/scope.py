@@ -39,14 +39,14 @@ def regression(actual: str, predicted: str) -> InputError:
     )
 
 
-def holds_scores(actual: Values, predicted: Values) -> bool:
-    """Whether predictions are fractions that are no class, beside true labels of two classes at most."""
+def is_binary(actual: Values) -> bool:
     classes = {identity(name, ignore_case=True) for name in actual.names} - MISSING_LIKE
-    if len(classes) > 2 or not predicted.numbers:
-        return False
-    if any(not number.is_integer() for number in (actual.numbers or {}).values()):
-        return False
-    return any(not number.is_integer() for number in predicted.numbers.values())
+    return len(classes) <= 2 and not actual.has_fractions
+
+
+def holds_scores(actual: Values, predicted: Values, settings: Settings) -> bool:
+    """Whether predictions are fractions that are no class, beside true labels of two classes at most."""
+    return is_binary(actual) and predicted.has_fractions and not set(predicted.names) <= set(settings.labels)
 
 
 def refuse_other_tasks(census: Census, models: Sequence[Model], settings: Settings) -> None:

@@ -4,16 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cmreport.errors import InputError, listed
-from cmreport.inputs.counting.census import Census, take_census
+from cmreport.inputs.counting.census import Answers, Census, take_census
 from cmreport.inputs.counting.pairing import Pairing
 from cmreport.inputs.counting.rows import BASELINE, SAMPLE, Exprs, Fault, Rows, shown
-from cmreport.inputs.counting.scope import holds_scores, multi_label, refuse_other_tasks, regression
+from cmreport.inputs.counting.scope import (
+    holds_scores,
+    is_binary,
+    multi_label,
+    refuse_other_tasks,
+    regression,
+)
 from cmreport.inputs.counting.score_columns import ScoreFinder, Seen, holds_vectors
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import Values
 from cmreport.inputs.labels import MAX_CLASSES, MISSING_LIKE, label_finder, resolve_labels
 from cmreport.inputs.roles import no_column
 from cmreport.settings import Settings
+
+_MOST_PASSES = 3
 
 
 def survey(
@@ -22,20 +30,21 @@ def survey(
     """The census, and the models with their scores found."""
     rows, actual = pairing.rows, str(pairing.models[0].actual)
     guesses = [_Guess(*each, settings) for each in zip(pairing.alone, pairing.models, strict=True)]
-    guessed = [guess.from_first_rows(actual) for guess in guesses]
-    census = take_census(rows, guessed, faults, groups)
-    if not census.size:
-        raise InputError(f"There are no rows in {rows.table.name}.")
-    models = [
-        guess.revised(census.actual, answers.predicted)
-        for guess, answers in zip(guesses, census.answers, strict=True)
-    ]
-    if models != guessed:
+    revised = [guess.from_first_rows(actual) for guess in guesses]
+    for _ in range(_MOST_PASSES):
+        models = revised
         census = take_census(rows, models, faults, groups)
+        if not census.size:
+            raise InputError(f"There are no rows in {rows.table.name}.")
+        answers = zip(guesses, census.answers, strict=True)
+        revised = [guess.revised(census.actual, each) for guess, each in answers]
+        if revised == models:
+            models = revised  # equal in what they read, and perhaps not in the classes they have seen
+            break
     refuse_other_tasks(census, models, settings)
-    for model, given in zip(models, pairing.models, strict=True):
+    for model in models:
         if not (model.predicted or model.scoring):
-            raise _no_predictions(rows, census, model, given, actual)
+            raise _no_predictions(rows, census, model, actual)
     return census, models
 
 
@@ -44,13 +53,13 @@ class _Guess:
 
     def __init__(self, rows: Rows, model: Model, settings: Settings) -> None:
         self._rows, self._sample, self._settings = rows, rows.head(SAMPLE), settings
-        self._model = _without_lists(rows, model)
+        self._model = self._given = _without_lists(rows, model)
         self._seen: Seen | None = None
 
     def from_first_rows(self, actual: str) -> Model:
         actual = self._model.actual or actual
         census = take_census(self._sample, [replace(self._model, actual=actual)])
-        model = self.revised(census.actual, census.answers[0].predicted)
+        model = self.revised(census.actual, census.answers[0])
         if _most_values(census, model) > 0.9 * SAMPLE:
             # Spare a pass over a whole file whose first rows are already past the limit.
             labelled = replace(model, actual=actual, scoring=None)
@@ -59,9 +68,16 @@ class _Guess:
                 refuse_other_tasks(start, [labelled], self._settings)
         return model
 
-    def revised(self, actual: Values, predicted: Values | None) -> Model:
-        if predicted and holds_scores(actual, predicted):
+    def revised(self, actual: Values, answers: Answers) -> Model:
+        whole = ~actual.missing & (~answers.predicted.missing if answers.predicted else answers.scored)
+        if whole.any() and not whole.all():
+            actual, answers = actual[whole], answers[whole]
+        predicted = answers.predicted
+        if predicted and holds_scores(actual, predicted, self._settings):
             self._model, self._seen, predicted = _scored_by_prediction(self._model), None, None
+        elif self._given.predicted and not self._model.predicted and not is_binary(actual):
+            self._model, self._seen = self._given, None
+            return self._model
         if self._model.scores or self._model.others:
             seen = self._classes(actual, predicted)
             if seen and seen != self._seen:
@@ -101,7 +117,7 @@ def _scored_by_prediction(model: Model) -> Model:
     return replace(model, predicted=None, scores=scores, scores_named=True)
 
 
-def _no_predictions(rows: Rows, census: Census, model: Model, given: Model, actual: str) -> InputError:
+def _no_predictions(rows: Rows, census: Census, model: Model, actual: str) -> InputError:
     if model.unused and (
         suspect := [name for name in census.actual.names if name.casefold() in MISSING_LIKE]
     ):
@@ -110,10 +126,8 @@ def _no_predictions(rows: Rows, census: Census, model: Model, given: Model, actu
             f"{shown(model.unused[0])} do not cover it. If the label is missing, leave those cells empty "
             "and use --missing drop."
         )
-    quantities = census.actual.numbers or {}
-    is_fractional = any(not number.is_integer() for number in quantities.values())
     is_lone = len(model.unused) == 1 and not rows.frame.collect_schema()[model.unused[0]].is_nested()
-    if is_lone and quantities and (given.predicted or is_fractional):
+    if is_lone and census.actual.has_fractions:
         return regression(actual, model.unused[0])
     if not model.unused:
         is_baseline = any(column.startswith(BASELINE) for column in (*model.others, model.actual or BASELINE))

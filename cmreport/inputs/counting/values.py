@@ -72,6 +72,10 @@ class Values:
         return {name: float(name.replace(",", ".")) for name in known}
 
     @property
+    def has_fractions(self) -> bool:
+        return any(not number.is_integer() for number in (self.numbers or {}).values())
+
+    @property
     def missing(self) -> NDArray[np.bool_]:
         return np.array([not name for name in self.spelled], np.bool_)[self.index]
 

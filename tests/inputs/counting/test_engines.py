@@ -113,6 +113,8 @@ def test_missing_labels_scores_and_groups(engine, tmp_path):
 
 
 def test_spark(spark):
+    spark.conf.set("spark.sql.codegen.wholeStage", "false")  # compiling takes longer than these few rows
+
     def put(columns, name):
         return spark.createDataFrame(pa.table(columns))
 

@@ -69,6 +69,7 @@ def test_a_label_seen_only_in_dropped_rows_is_no_class(save):
         ("y_true,y_pred\n", {}, "no rows"),
         ("y_true,y_pred\na,\nb,\n", {"missing": "drop"}, "Every row"),
         ("y_true,y_pred,k\na,a,0\n", {"count": "k"}, "every count"),
+        ("y_true,y_pred,k\n" + "a,a,1e14\n" * 100, {"count": "k"}, "more than the limit"),
         ("y_true,note\na,x\n", {}, "--predicted"),
         ("y_true,y_pred\ncat,0\ndog,1\n", {}, "'y_true' holds 'cat', 'dog', and 'y_pred' holds '0', '1'"),
     ],
@@ -110,6 +111,12 @@ def test_numbered_classes_are_not_regression(save):
     codes = [(f"{250 + at / 100:.2f}", f"{250 + (at + at % 2) / 100:.2f}") for at in range(1, 61)]
     assert len(reading(save(rows(codes))).counts.labels) == 60
     assert reading(save(rows([(0.5, 0.5), (1.5, 1), (1, 2.5)]))).counts.labels == ("0.5", "1", "1.5", "2.5")
+
+
+def test_half_grades_are_classes_even_when_the_first_rows_look_like_scores(save):
+    pairs = [(0, 0), (0, 0.5)] * 600 + [(0.5, 0.5), (1, 1)]
+    assert reading(save(rows(pairs))).counts.labels == ("0", "0.5", "1")
+    assert reading(save(rows(pairs[:2])), labels=("0", "0.5", "1")).source.predicted == "y_pred"
 
 
 @pytest.mark.parametrize(

@@ -83,6 +83,14 @@ def test_nan_in_a_relation_over_parquet_whose_statistics_leave_it_out(tmp_path):
     assert scores_of(found) == ("1", [0.9, 0.1])
 
 
+@pytest.mark.parametrize(
+    "text", ["y_true,y_pred,score\n1,1,0.9\n0,0,0.1\n7,,0.3\n", "y_true,prediction\n1,0.9\n0,0.1\n7,\n"]
+)
+def test_a_label_seen_only_in_dropped_rows_does_not_cost_the_scores(save, text):
+    found = reading(save(text), missing="drop")
+    assert scores_of(found) == ("1", [0.9, 0.1])
+
+
 def test_a_score_that_decides_can_be_dropped_when_missing(save):
     found = reading(save("y_true,score\n1,0.9\n0,nan\n0,0.1\n"), missing="drop")
     assert (found.source.rows_dropped, scores_of(found), found.notices) == (1, ("1", [0.9, 0.1]), ())
