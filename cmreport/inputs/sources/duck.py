@@ -190,8 +190,8 @@ class Beside(DuckTable):
     def rows_sql(self, *, numbered: bool = False) -> str:
         names = self._right.frame.columns
         renamed = ", ".join(f"{identifier(name)} AS {identifier(self._prefix + name)}" for name in names)
-        right = f"SELECT {renamed} FROM ({self._right.rows_sql()})"
-        return f"FROM ({self._left.rows_sql(numbered=numbered)}) POSITIONAL JOIN ({right})"
+        right = f"SELECT {renamed} FROM ({_in_order(self._right)})"
+        return f"FROM ({_in_order(self._left, numbered)}) POSITIONAL JOIN ({right})"
 
     def place(self, row: int) -> str:
         return self._left.place(row)
@@ -200,6 +200,15 @@ class Beside(DuckTable):
         if column.startswith(self._prefix):
             return self._right.declared_order(column.removeprefix(self._prefix))
         return self._left.declared_order(column)
+
+
+def _in_order(table: DuckTable, numbered: bool = False) -> str:
+    """Under a join, the branches of a union come in whichever order their threads finish."""
+    sql = table.rows_sql(numbered=numbered)
+    if " UNION ALL " not in sql:
+        return sql
+    columns = "*" if numbered else f"* EXCLUDE ({ROW})"
+    return f"SELECT {columns} FROM ({table.rows_sql(numbered=True)}) ORDER BY {ROW}"
 
 
 def on_duckdb(table: Table, cleanup: ExitStack) -> DuckTable:
