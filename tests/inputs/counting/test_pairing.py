@@ -1,6 +1,6 @@
 import pytest
 
-from tests.inputs.counting.engines import reading, refusal, result
+from tests.inputs.counting.engines import on, reading, refusal, result
 
 NEW = "id,y_true,y_pred\n1,a,a\n2,a,b\n3,b,b\n4,b,b\n"
 
@@ -18,6 +18,18 @@ NEW = "id,y_true,y_pred\n1,a,a\n2,a,b\n3,b,b\n4,b,b\n"
 def test_rows_are_paired(save, old, options, by):
     found = result(save(NEW, "new.csv"), save(old, "old.csv"), **options).comparison
     assert (found.fixed, found.broken, found.paired_by) == (2, 1, by)
+
+
+def test_files_of_several_kinds_pair_in_their_order(tmp_path):
+    """The first is the slowest to read, and the true labels could not show a mix-up."""
+    parts = [
+        on(engine, {"y_true": ["a"] * size, "y_pred": [label] * size}, tmp_path, label)
+        for engine, label, size in (("csv", "a", 50_000), ("parquet", "b", 3), ("csv", "c", 5))
+    ]
+    whole = {"y_true": ["a"] * 50_008, "y_pred": ["a"] * 50_000 + ["b"] * 3 + ["c"] * 5}
+    for new, old in [(parts, whole), (whole, parts)] * 5:
+        pairs = reading(new, old).counts.pairs
+        assert pairs.baseline.tolist() == pairs.candidate.tolist()
 
 
 def test_a_file_pairs_with_a_frame_whose_ids_are_floats(save, table):
