@@ -85,7 +85,7 @@ class Report:
             raise InputError(
                 f"There is no chart {quoted(key)}.{suggestion(key, figures)} There are {listed([*figures])}."
             )
-        return chart(figures[key].plot, card.wording)
+        return chart(figures[key].plot, card.wording.notation)
 
     def save(self, *paths: str | os.PathLike[str], **options: Any) -> None:
         """Write each path in the format of its extension: .html, .md, .json, .xml, .svg or .eml.

@@ -10,8 +10,8 @@ from cmreport.charts.axes import TICK_SIZE, across, down, draw_axes, draw_guides
 from cmreport.charts.canvas import DASHES, LINE_HEIGHT, WIDTH, Canvas, Row, own, text_width
 from cmreport.charts.labels import fitted
 from cmreport.charts.palette import LIGHT, SOFT_TONES, TONES
+from cmreport.text.numbers import Notation
 from cmreport.text.spans import Text
-from cmreport.text.wording import Wording
 
 LEFT, RIGHT, BOTTOM, HEIGHT = 62, 20, 46, 250
 SAMPLE = 20
@@ -19,8 +19,10 @@ SAMPLE = 20
 SERIES_DASHES = {"good": [1, 0], "bad": [8, 4], "neutral": [2, 3]}
 
 
-def line_chart(plot: LinePlot, wording: Wording) -> alt.LayerChart:
-    canvas = _canvas(plot, [(series.name, _stroke(series)) for series in plot.series if series.name], wording)
+def line_chart(plot: LinePlot, notation: Notation) -> alt.LayerChart:
+    canvas = _canvas(
+        plot, [(series.name, _stroke(series)) for series in plot.series if series.name], notation
+    )
     x, y = x_of(plot.x), y_of(plot.y)
     for series in sorted(plot.series, key=lambda series: not series.dashed):
         line = alt.MarkDef("line", strokeJoin="round", order=False, **_stroke(series))
@@ -38,7 +40,7 @@ def line_chart(plot: LinePlot, wording: Wording) -> alt.LayerChart:
     return canvas.finish()
 
 
-def histogram_chart(plot: HistogramPlot, wording: Wording) -> alt.LayerChart:
+def histogram_chart(plot: HistogramPlot, notation: Notation) -> alt.LayerChart:
     sides = [(plot.up, 1), *([(plot.down, -1)] if plot.down else [])]
     inks = {**TONES, "neutral": SOFT_TONES["neutral"]}
     keys = [
@@ -46,7 +48,7 @@ def histogram_chart(plot: HistogramPlot, wording: Wording) -> alt.LayerChart:
         for side, _ in sides
         if side.name
     ]
-    canvas = _canvas(plot, keys, wording)
+    canvas = _canvas(plot, keys, notation)
     bars = [
         {"x": low, "end": high, "y": sign * height, "base": 0, "colour": inks[side.tone]}
         for side, sign in sides
@@ -67,23 +69,23 @@ def _stroke(series: Series) -> Row:
     return {"stroke": TONES[series.tone], "strokeWidth": 2.5, "strokeDash": SERIES_DASHES[series.tone]}
 
 
-def _canvas(plot: LinePlot | HistogramPlot, keys: Sequence[tuple[Text, Row]], wording: Wording) -> Canvas:
+def _canvas(plot: LinePlot | HistogramPlot, keys: Sequence[tuple[Text, Row]], notation: Notation) -> Canvas:
     """With its axes, and above it a legend of as many lines as the keys need."""
     width = WIDTH - LEFT - RIGHT
     names = [lines[0] for lines in fitted([name for name, _ in keys], width - 30)]
     places = _flowed(names, width + RIGHT)
     top = 14 + LINE_HEIGHT * ((places[-1][1] + 1 if places else 0) + bool(plot.guides))
-    canvas = Canvas(width, HEIGHT, LEFT, top, RIGHT, BOTTOM, wording.right_to_left)
-    draw_axes(canvas, wording.numbers, plot.x, plot.y)
+    canvas = Canvas(width, HEIGHT, LEFT, top, RIGHT, BOTTOM, notation.right_to_left)
+    draw_axes(canvas, notation.numbers, plot.x, plot.y)
     samples = []
     for name, (_, stroke), (x, line) in zip(names, keys, places, strict=True):
         y = 9 - top + line * LINE_HEIGHT
         sample_x, name_x = x + SAMPLE / 2, x + SAMPLE + 5
-        if wording.right_to_left:
+        if notation.right_to_left:
             # A reader pairs each name with the sample that comes before it.
             sample_x, name_x = width - sample_x, width - name_x
         samples.append({"px": round(sample_x, 1), "py": y, **stroke})
-        canvas.label(name, name_x, y, align="right" if wording.right_to_left else "left")
+        canvas.label(name, name_x, y, align="right" if notation.right_to_left else "left")
     if samples:
         sample = alt.MarkDef(
             "point",

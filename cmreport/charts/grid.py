@@ -8,14 +8,14 @@ from cmreport.card.plots import MOST_CLASSES_WITH_DETAIL, GridCell, GridPlot
 from cmreport.charts.canvas import WIDTH, Canvas, own, text_width
 from cmreport.charts.labels import fitted, widest
 from cmreport.charts.palette import LIGHT, TINTS_UNDER_LIGHT_TEXT
+from cmreport.text.numbers import Notation
 from cmreport.text.spans import Text
-from cmreport.text.wording import Wording
 
 TITLE_ROOM, GAP, LINE = 26, 8, 15
 SLANT = math.sqrt(0.5)
 
 
-def grid_chart(plot: GridPlot, wording: Wording) -> alt.LayerChart:
+def grid_chart(plot: GridPlot, notation: Notation) -> alt.LayerChart:
     size = len(plot.rows)
     with_detail = size <= MOST_CLASSES_WITH_DETAIL and any(cell.detail for cell in plot.cells)
     label_size = 13 if size <= MOST_CLASSES_WITH_DETAIL else 12
@@ -44,7 +44,7 @@ def grid_chart(plot: GridPlot, wording: Wording) -> alt.LayerChart:
         math.ceil(TITLE_ROOM + top + GAP),
         math.ceil(right),
         0,
-        wording.right_to_left,
+        notation.right_to_left,
     )
 
     _draw_tiles(canvas, plot)

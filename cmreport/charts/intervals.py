@@ -9,20 +9,20 @@ from cmreport.charts.axes import draw_axes, draw_guides, x_of
 from cmreport.charts.canvas import WIDTH, Canvas, own, text_width
 from cmreport.charts.labels import fitted, widest
 from cmreport.charts.palette import LIGHT, SOFT_TONES, TONES
-from cmreport.text.wording import Wording
+from cmreport.text.numbers import Notation
 
 LINE = 14
 
 
-def interval_chart(plot: IntervalPlot, wording: Wording) -> alt.LayerChart:
+def interval_chart(plot: IntervalPlot, notation: Notation) -> alt.LayerChart:
     labels = fitted([row.label for row in plot.rows], 130, lines=2)
     row_height = 34 if any(len(lines) > 1 for lines in labels) else 28
     left = math.ceil(widest(labels) + 18)
     right = math.ceil(max(text_width(str(row.text)) for row in plot.rows) + 22)
     canvas = Canvas(
-        WIDTH - left - right, row_height * len(labels), left, 20, right, 46, wording.right_to_left
+        WIDTH - left - right, row_height * len(labels), left, 20, right, 46, notation.right_to_left
     )
-    draw_axes(canvas, wording.numbers, plot.axis)
+    draw_axes(canvas, notation.numbers, plot.axis)
 
     ranges, dots = [], []
     for position, (row, lines) in enumerate(zip(plot.rows, labels, strict=True)):

@@ -1,19 +1,21 @@
-"""A card's charts as small, static SVG."""
+"""A card's charts as SVG, drawn in this process or in a second one that starts while the data is read."""
 
-import re
-from collections.abc import Callable
+from __future__ import annotations
 
-from cmreport.card.blocks import Card
-from cmreport.charts.engine import Specification, converting
-from cmreport.charts.palette import FONT
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from typing import TYPE_CHECKING
 
-_UNSEEN = re.compile(r'<path class="(?:back|fore)ground"[^>]*/>')
-_TAG = re.compile(r"<[^>]+>")
-_NEEDLESS = re.compile(
-    r' (?:class|role|aria-[a-z]+|pointer-events|font-family|version|xmlns:xlink)="[^"]*"'
-    r'| opacity="1"| stroke-dasharray="1,0"| text-anchor="start"| rotate\(0\)|(?<= font-size=")-'
-)
-_LONG_DECIMAL = re.compile(r"(\.\d\d)\d+(?![\de])")
+from cmreport.processes import start_module
+
+if TYPE_CHECKING:
+    from subprocess import Popen
+
+    from cmreport.card.blocks import Card
+
+_worker: ContextVar[Popen[bytes] | None] = ContextVar("worker", default=None)
 
 
 def card_svgs(card: Card) -> dict[str, str]:
@@ -22,28 +24,41 @@ def card_svgs(card: Card) -> dict[str, str]:
 
 
 def drawing(card: Card) -> Callable[[], dict[str, str]]:
-    """Start on `card_svgs`, and return a function that waits for them."""
-    from cmreport.charts.draw import specification
+    """Start on `card_svgs`, and return a function that waits for them. Call that before the next card."""
+    figures, worker = card.figures(), _worker.get()
+    plots, notation = [figure.plot for figure in figures.values()], card.wording.notation
+    if worker and worker.stdin:
+        with suppress(OSError):
+            pickle.dump((plots, notation), worker.stdin)
+            worker.stdin.flush()
 
-    figures = card.figures()
-    drawn = converting(_unmeasured(specification(figure.plot, card.wording)) for figure in figures.values())
-    return lambda: dict(zip(figures, map(_tidy, drawn()), strict=True))
+    def drawn() -> list[str]:
+        if worker and worker.stdout:
+            # If the worker died, drawing here either works or shows why.
+            with suppress(EOFError, pickle.UnpicklingError):
+                return list(pickle.load(worker.stdout))
+
+        from cmreport.charts.export import plot_svg
+
+        return [plot_svg(plot, notation) for plot in plots]
+
+    return lambda: dict(zip(figures, drawn(), strict=True))
+
+
+@contextmanager
+def started_early() -> Iterator[None]:
+    """Start the second process now, for the charts drawn inside this block."""
+    with start_module("cmreport.charts.worker") as worker:
+        token = _worker.set(worker)
+        try:
+            yield
+        finally:
+            _worker.reset(token)
+            worker.kill()
+            # If the worker died early, closing tries again to send it what is left.
+            with suppress(OSError):
+                worker.communicate()
 
 
 def svg_width(svg: str) -> float:
     return float(svg.split(' width="', 1)[1].split('"', 1)[0])
-
-
-def _unmeasured(specification: Specification) -> Specification:
-    """Measuring text is half of the engine's work, and no chart needs it.
-
-    The engine does not measure text of negative size. `_tidy` takes the sign off again.
-    """
-    specification["layer"][-1]["mark"]["fontSize"] = {"expr": "-datum.size"}
-    return specification
-
-
-def _tidy(svg: str) -> str:
-    """Drop what is never seen. Only tags change: Vega has escaped the text between them."""
-    svg = _TAG.sub(lambda tag: _LONG_DECIMAL.sub(r"\1", _NEEDLESS.sub("", tag[0])), _UNSEEN.sub("", svg))
-    return svg.replace("<svg ", f'<svg font-family="{FONT}" direction="ltr" ', 1)

@@ -17,6 +17,7 @@ from cmreport.cli.render import render
 from cmreport.cli.send import send
 from cmreport.cli.site import site
 from cmreport.errors import CmreportError
+from cmreport.processes import RARE_COLLECTION
 from cmreport.version import __version__
 
 FAULT, INTERRUPTED, TERMINATED = 70, 130, 143
@@ -50,7 +51,7 @@ def cmreport() -> None:
 
 def main() -> NoReturn:
     """The whole process: most of a small run is imports, so nothing is spent on housekeeping."""
-    gc.set_threshold(500_000)
+    gc.set_threshold(RARE_COLLECTION)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # As an exception, so that temporary files are removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))

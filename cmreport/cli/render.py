@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cmreport.api.outputs import all_written, check_outputs, needs_charts, output_paths
-from cmreport.charts.engine import started_early
+from cmreport.charts.svg import started_early
 from cmreport.cli.flags import CommandWithOptions, given_by
 from cmreport.config import Given
 

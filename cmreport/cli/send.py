@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cmreport.api.outputs import all_written, check_outputs, needs_charts
-from cmreport.charts.engine import started_early
+from cmreport.charts.svg import started_early
 from cmreport.cli.flags import CommandWithOptions, given_by
 from cmreport.errors import OutputError
 

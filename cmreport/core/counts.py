@@ -92,7 +92,10 @@ class ScoreTally:
         if not tally.rows.all():
             filled = tally.rows > 0
             scores, positive, tally = scores[filled], positive[filled], tally[filled]
-        if (scores[1:] > scores[:-1]).any():
+        unordered = (scores[1:] > scores[:-1]).any()
+        if unordered and not tally.weighted and (tally.rows == 1).all():
+            scores, positive = _falling(scores, positive)
+        elif unordered:
             order = np.argsort(scores)[::-1]
             scores, positive, tally = scores[order], positive[order], tally[order]
             del order
@@ -105,9 +108,20 @@ class ScoreTally:
                 return tally.map(lambda amounts: np.multiply(amounts, chosen, dtype=np.float64))
             return tally.map(lambda amounts: np.add.reduceat(amounts * chosen, starts, dtype=np.float64))
 
-        distinct = scores[first]
-        distinct += 0.0  # -0.0 and 0.0 tie, and either could have come first
+        distinct = (scores if starts is None else scores[starts]) + 0.0  # -0.0 and 0.0 tie, and either could have come first
         return cls(distinct, side(positive), side(~positive))
+
+
+def _falling(scores: Floats, positive: NDArray[np.bool_]) -> tuple[Floats, NDArray[np.bool_]]:
+    """Sorting values and finding the positives among them again is several times as fast as an argsort."""
+    negated = -scores
+    wanted = np.sort(negated[positive])
+    negated.sort()
+    # Equal scores are interchangeable, so the positives take the first places among them.
+    places = np.searchsorted(negated, wanted) + np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
+    found = np.zeros(len(scores), np.bool_)
+    found[places] = True
+    return np.negative(negated, out=negated), found
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -30,20 +31,22 @@ def describe_scores(
     scores: ScoreCounts, reading: Reading, classes: Sequence[ClassResult], use: Use
 ) -> Scores:
     positive, probabilities = reading.positive, scores.probabilities
-    curves = [
-        class_curves(label, Sweep(scores.by_class[label])) for label in _lowest_auc(scores, classes, positive)
-    ]
+    sweep_of = lru_cache(1)(lambda label: Sweep(scores.by_class[label]))
+    curves = [class_curves(label, sweep_of(label)) for label in _lowest_auc(scores, classes, positive)]
     described = Scores(probabilities, tuple(curves), max_error=max_error(scores))
 
-    shown = next(iter(scores.by_class.values())) if len(scores.by_class) == 1 else scores.confidence
-    if shown is not None and (sweep := Sweep(shown)).positives + sweep.negatives > 0:
+    sweep = (
+        sweep_of(*scores.by_class)
+        if len(scores.by_class) == 1
+        else scores.confidence and Sweep(scores.confidence)
+    )
+    if sweep and sweep.positives + sweep.negatives > 0:
         bins, error = calibration(sweep) if probabilities else ((), None)
         described = replace(
             described, histogram=histogram(sweep, probabilities), calibration=bins, calibration_error=error
         )
 
-    own = None if positive is None else scores.by_class.get(positive)
-    if own is not None and (sweep := Sweep(own)).has_both_classes:
+    if positive in scores.by_class and (sweep := sweep_of(positive)).has_both_classes:
         threshold = None if reading.threshold is None else float(reading.threshold)
         current = next(result.outcomes for result in classes if result.label == positive)
         best = suggest(sweep, use, probabilities, threshold, current)

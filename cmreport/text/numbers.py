@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-
-from babel import Locale
-from babel.numbers import get_decimal_symbol, get_group_symbol
+from typing import NamedTuple
 
 from cmreport.text.spans import Text, number
 
@@ -14,11 +12,9 @@ MOST_PLACES = 12
 
 
 class Numbers:
-    def __init__(self, locale: Locale) -> None:
+    def __init__(self, decimal_mark: str, group_mark: str) -> None:
         # Babel supplies the symbols; its formatter is too slow for tables of thousands of classes.
-        self._symbols = str.maketrans(
-            {".": get_decimal_symbol(locale), ",": get_group_symbol(locale), "-": MINUS}
-        )
+        self._symbols = str.maketrans({".": decimal_mark, ",": group_mark, "-": MINUS})
 
     def amount(self, value: float) -> Text:
         """A count, or a sum of weights to about three digits."""
@@ -63,6 +59,13 @@ class Numbers:
 
     def _text(self, digits: str) -> Text:
         return number(digits.translate(self._symbols))
+
+
+class Notation(NamedTuple):
+    """All that a chart needs to know of a language."""
+
+    numbers: Numbers
+    right_to_left: bool
 
 
 def _all_digits(value: Decimal) -> str:

@@ -10,10 +10,11 @@ from typing import Any
 
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date
+from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from cmreport.errors import InputError, quoted
 from cmreport.text.catalogue import Message, messages, placeholders
-from cmreport.text.numbers import Numbers
+from cmreport.text.numbers import Notation, Numbers
 from cmreport.text.spans import Span, Text, user
 
 Value = Text | str | float
@@ -30,7 +31,8 @@ class Wording:
         self._weighted = weighted
         self.lang = lang.replace("_", "-")
         self.right_to_left = self._locale.text_direction == "rtl"
-        self.numbers = Numbers(self._locale)
+        self.numbers = Numbers(get_decimal_symbol(self._locale), get_group_symbol(self._locale))
+        self.notation = Notation(self.numbers, self.right_to_left)
 
     def __contains__(self, key: str) -> bool:
         return key in self._messages

@@ -16,7 +16,8 @@ def table(rows, classes=10, name="'class_' || {}", extra="", seed=0):
     """SQL for predictions that are right four times in five."""
     actual = f"hash(range) % {classes}"
     predicted = f"CASE WHEN hash(range, {seed}) % 5 > 0 THEN {actual} ELSE hash(range, 9) % {classes} END"
-    return f"SELECT {name.format(actual)} AS y_true, {name.format(predicted)} AS y_pred {extra} FROM range({rows})"
+    labels = f"{name.format(actual)} AS y_true, {name.format(predicted)} AS y_pred"
+    return f"SELECT {labels} {extra} FROM range({rows})"
 
 
 def scored(rows, extra="", seed=0):

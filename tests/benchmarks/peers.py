@@ -41,15 +41,12 @@ def measure(arguments, workload, folder):
     ours = statistics.median(each.seconds for each in runs["cmreport"])
     for tool, measured in runs.items():
         if None in measured:
-            print(
-                f"| {workload} | {tool} | over {arguments.timeout} | over {arguments.timeout / ours:.0f}× | | |"
-            )
-            continue
-        seconds = statistics.median(each.seconds for each in measured)
-        memory = max(each.megabytes for each in measured)
-        print(
-            f"| {workload} | {tool} | {seconds:.2f} | {seconds / ours:.1f}× | {memory:,.0f} | {sizes[tool] / 1e3:,.0f} |"
-        )
+            cells = f"over {arguments.timeout} | over {arguments.timeout / ours:.0f}× | |"
+        else:
+            seconds = statistics.median(each.seconds for each in measured)
+            memory = max(each.megabytes for each in measured)
+            cells = f"{seconds:.2f} | {seconds / ours:.1f}× | {memory:,.0f} | {sizes[tool] / 1e3:,.0f}"
+        print(f"| {workload} | {tool} | {cells} |", flush=True)
 
 
 def main():

@@ -5,7 +5,7 @@ import altair as alt
 import pytest
 import vl_convert
 
-from cmreport.charts import engine
+from cmreport.charts import svg as svgs
 from cmreport.charts.draw import specification
 from cmreport.charts.palette import LIGHT
 from cmreport.charts.svg import card_svgs
@@ -58,7 +58,7 @@ def test_hostile_labels_are_drawn_as_they_are():
 
 def test_long_labels_never_look_the_same():
     figure = awkward("forty classes").documents.card.figures()["confusion_matrix"]
-    labels = specification(figure.plot, awkward("forty classes").documents.card.wording)["datasets"]
+    labels = specification(figure.plot, awkward("forty classes").documents.card.wording.notation)["datasets"]
     slanted = [row["text"] for rows in labels.values() for row in rows if row.get("angle") == 315]
     assert len(set(slanted)) == len(figure.plot.columns)
 
@@ -81,7 +81,8 @@ def test_a_users_altair_settings_do_not_reach_the_card():
 def test_the_second_process_draws_the_same_and_may_die():
     card = example("covid").documents.card
     plain = card_svgs(card)
-    with engine.started_early():
+    with svgs.started_early():
         assert card_svgs(card) == plain
-        engine._worker.get().kill()
+        assert svgs._worker.get().poll() is None
+        svgs._worker.get().kill()
         assert card_svgs(card) == plain

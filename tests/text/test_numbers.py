@@ -1,11 +1,11 @@
 import pytest
-from babel import Locale
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from cmreport.text.numbers import Numbers
+from cmreport.text.catalogue import FOLDER
+from cmreport.text.wording import Wording
 
-ENGLISH = Numbers(Locale("en"))
+ENGLISH = Wording("en").numbers
 
 
 def read(text):
@@ -73,4 +73,4 @@ def test_a_p_value_is_one_unbroken_piece(p, expected):
     ("lang", "expected"), [("he", "−1,234.5"), ("de", "−1.234,5"), ("fr", "−1\u202f234,5")]
 )
 def test_symbols_follow_the_language(lang, expected):
-    assert str(Numbers(Locale(lang)).exact(-1234.5)) == expected
+    assert str(Wording(lang, own_file=str(FOLDER / "en.toml")).numbers.exact(-1234.5)) == expected

@@ -32,7 +32,7 @@ class OneScore:
         groups = self._source.group_keys()
         if self._source.census.size <= score_rows.MAX_EXACT:
             points = self._rows.points(self._keys | {name: key.cell for name, key in groups.items()})
-            points = _falling(points, ["positive", "score", *groups])
+            points = _falling(points, ["positive", "score", *groups]) if groups else points
             return ScoresFound(
                 self._of(points), [self._by_group(points, name, key) for name, key in groups.items()]
             )

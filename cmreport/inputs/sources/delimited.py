@@ -33,7 +33,7 @@ from cmreport.inputs.sources.progress import progress
 from cmreport.inputs.sources.scratch import Scratch
 from cmreport.settings import Settings
 
-STRETCH = 8_000_000
+STRETCH = 2_000_000
 """The bytes that DuckDB gives to one thread: a quarter of its buffer."""
 _NO_KEY = "a row without a label"
 _MAX_WIDTH_READ_WHOLE = 500

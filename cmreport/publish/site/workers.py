@@ -1,7 +1,4 @@
-"""Make the parts of a site on every core.
-
-A worker runs this module by name. A `multiprocessing` one would run the user's script again.
-"""
+"""Make the parts of a site on every core."""
 
 import os
 import pickle
@@ -12,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 
+from cmreport.processes import start_module
 from cmreport.publish.site.pages import Made, Site
 from cmreport.publish.site.parts import Part
 
@@ -42,13 +40,7 @@ def _make(site: Site, parts: Sequence[Part]) -> list[Made]:
 
 
 def _start(running: ExitStack) -> subprocess.Popen[bytes]:
-    worker = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-    )
+    worker = start_module(__name__)
     running.callback(worker.kill)
     return worker
 
