@@ -1,5 +1,6 @@
-"""Helper processes. Each runs a module by name: a `multiprocessing` one would run the user's script again."""
+"""Our own processes: starting a helper, and keeping start-up short."""
 
+import importlib.util
 import os
 import subprocess
 import sys
@@ -9,7 +10,10 @@ RARE_COLLECTION = 500_000
 
 
 def start_module(name: str) -> "subprocess.Popen[bytes]":
-    """With pipes in and out. Its errors are not shown: the caller does the work itself if it fails."""
+    """A helper with pipes in and out. A `multiprocessing` one would run the user's script again.
+
+    Its errors are not shown: the caller does the work itself if it fails.
+    """
     return subprocess.Popen(
         [sys.executable, "-P", "-m", name],
         stdin=subprocess.PIPE,
@@ -17,3 +21,15 @@ def start_module(name: str) -> "subprocess.Popen[bytes]":
         stderr=subprocess.DEVNULL,
         env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
     )
+
+
+def defer_unused_numpy() -> None:
+    """SciPy imports every part of NumPy, and these, which nothing here uses, take a third of its time."""
+    import numpy
+
+    for name in ("f2py", "fft", "polynomial", "testing"):
+        spec = None if name in vars(numpy) else importlib.util.find_spec(f"numpy.{name}")
+        if spec and spec.loader:
+            spec.loader = importlib.util.LazyLoader(spec.loader)
+            sys.modules[spec.name] = vars(numpy)[name] = module = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -67,7 +66,7 @@ def of_arrays(
         reading = read_arrays(actual, predicted, settings, **others)
         # Arrays have no column names to report.
         source = replace(reading.source, actual=None, predicted=None, scores=(), count=None, weight=None)
-        return dataclasses.replace(reading, source=source)
+        return replace(reading, source=source)
 
     return _report(read, settings, baseline, [])
 

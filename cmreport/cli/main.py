@@ -1,10 +1,12 @@
 """The group of commands, and how a run ends."""
 
+import atexit
 import gc
 import os
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
@@ -56,8 +58,12 @@ def main() -> NoReturn:
     # As an exception, so that temporary files are removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     code = _exit_code()
-    gc.freeze()
-    sys.exit(code)
+    # Taking the libraries apart would add a twentieth to a small run.
+    atexit._run_exitfuncs()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(code)
 
 
 def _exit_code() -> int:

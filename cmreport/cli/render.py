@@ -13,6 +13,7 @@ from cmreport.api.outputs import all_written, check_outputs, needs_charts, outpu
 from cmreport.charts.svg import started_early
 from cmreport.cli.flags import CommandWithOptions, given_by
 from cmreport.config import Given
+from cmreport.processes import defer_unused_numpy
 
 if TYPE_CHECKING:
     from cmreport.api.report import Report
@@ -40,6 +41,7 @@ def write_report(evaluated: Callable[[Given], Report], given: Given, inputs: Seq
     outputs = output_paths(settings)
     check_outputs(outputs, settings, map(Path, inputs))
     with started_early() if needs_charts(outputs, settings) else nullcontext():
+        defer_unused_numpy()
         report = evaluated(given)
         report.save(*outputs)
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import reduce
 from operator import add
 
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.core.delta import class_gradient, overall_gradient
 from cmreport.core.intervals import Shares, estimates

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from cmreport.core.results import Notice, PairedBy, Source
@@ -14,8 +14,7 @@ Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     """How much data lies in each of some bins. Without sampling weights the three are one array."""
 
     rows: Floats
@@ -56,8 +55,7 @@ class Tally:
         return self.map(lambda amounts: np.bincount(codes, amounts, size).astype(np.float64, copy=False))
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Struct, frozen=True):
     """The non-empty cells of a confusion matrix, each once, sorted. Codes index the labels."""
 
     actual: Codes
@@ -75,8 +73,7 @@ class Cells:
         return cls(keys >> 32, keys & 0xFFFFFFFF, tally[filled])
 
 
-@dataclass(frozen=True)
-class ScoreTally:
+class ScoreTally(Struct, frozen=True):
     """One class against the rest, at each distinct score from the highest down."""
 
     score: Floats
@@ -108,7 +105,9 @@ class ScoreTally:
                 return tally.map(lambda amounts: np.multiply(amounts, chosen, dtype=np.float64))
             return tally.map(lambda amounts: np.add.reduceat(amounts * chosen, starts, dtype=np.float64))
 
-        distinct = (scores if starts is None else scores[starts]) + 0.0  # -0.0 and 0.0 tie, and either could have come first
+        distinct = (
+            scores if starts is None else scores[starts]
+        ) + 0.0  # -0.0 and 0.0 tie, and either could have come first
         return cls(distinct, side(positive), side(~positive))
 
 
@@ -124,8 +123,7 @@ def _falling(scores: Floats, positive: NDArray[np.bool_]) -> tuple[Floats, NDArr
     return np.negative(negated, out=negated), found
 
 
-@dataclass(frozen=True)
-class LossSums:
+class LossSums(Struct, frozen=True):
     """Sums over rows of a loss `l` and a weight `w`: enough for the mean loss and its variance."""
 
     w: float
@@ -135,8 +133,7 @@ class LossSums:
     w2_l2: float
 
 
-@dataclass(frozen=True)
-class ScoreCounts:
+class ScoreCounts(Struct, frozen=True):
     by_class: Mapping[str, ScoreTally]
     """With two classes, one entry: the positive class, or the last label when there is none."""
     probabilities: bool
@@ -151,8 +148,7 @@ class ScoreCounts:
     """Neighbouring scores were merged to bound memory, so ties in a tally may not be true ties."""
 
 
-@dataclass(frozen=True)
-class JointScores:
+class JointScores(Struct, frozen=True):
     """Both models' scores for one class, at each distinct (is it that class, baseline, candidate)."""
 
     positive: NDArray[np.bool_]
@@ -161,8 +157,7 @@ class JointScores:
     tally: Tally
 
 
-@dataclass(frozen=True)
-class Pairs:
+class Pairs(Struct, frozen=True):
     """The same rows as judged by a baseline and by the candidate."""
 
     by: PairedBy
@@ -176,8 +171,7 @@ class Pairs:
     joint_scores: JointScores | None = None
 
 
-@dataclass(frozen=True)
-class Grouping:
+class Grouping(Struct, frozen=True):
     """One way to split the rows. Each group's counts use the labels of the whole."""
 
     column: str
@@ -189,8 +183,7 @@ class Grouping:
     """How many groups were too small to name. They are added together, last, under `POOLED_GROUP`."""
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(Struct, frozen=True):
     labels: tuple[str, ...]
     cells: Cells
     weighted: bool = False
@@ -199,8 +192,7 @@ class Counts:
     groupings: tuple[Grouping, ...] = ()
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """Counts, with what was decided on the way to them."""
 
     counts: Counts

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cmreport.core.counts import Floats
 from cmreport.core.metrics import ClassMetric, OverallMetric
@@ -13,8 +13,7 @@ from cmreport.core.tables import Four, Fourfold, Tables
 STEP = 1e-30
 
 
-@dataclass(frozen=True)
-class Gradient:
+class Gradient(Struct, frozen=True):
     """For each table: the smoothed value, and the parts of its variance."""
 
     value: Floats

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from cmreport.core.intervals import NORMAL, Z, figures_of
 from cmreport.core.metrics import LossMetric, Metric, TopMetric
@@ -20,8 +21,7 @@ MOST_ROWS_NEEDED = 1e15
 WORST_FIRST: tuple[GateVerdict, ...] = ("fail", "inconclusive", "pass")
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True):
     """The whole, a class or a group that a requirement is about."""
 
     label: str | None

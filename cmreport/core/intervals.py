@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from cmreport.core.counts import Floats, Tally
@@ -56,8 +56,7 @@ def _lower_limit(share: Floats, size: Floats, tail: float) -> Floats:
     return limit
 
 
-@dataclass(frozen=True)
-class Shares:
+class Shares(Struct, frozen=True):
     """Values from 0 to 1, each as uncertain as a proportion of `size` rows. NaN is undefined."""
 
     value: Floats

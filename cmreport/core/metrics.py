@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from cmreport.core.counts import Floats
 from cmreport.core.intervals import divide
@@ -20,8 +20,7 @@ Guess = Literal["commonest", "random", "base_rates"]
 Influences = Iterator[tuple[Stretch, Floats, Floats]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Metric:
+class Metric(Struct, frozen=True, kw_only=True):
     scope: ClassVar[Scope]
     key: str
     higher_is_better: bool = True
@@ -31,8 +30,7 @@ class Metric:
     """The model with no skill: it names the commonest classes, guesses at random, or gives class shares."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class OverallMetric(Metric):
+class OverallMetric(Metric, frozen=True, kw_only=True):
     """A function of the whole matrix. NaN means undefined."""
 
     scope = "overall"
@@ -42,8 +40,7 @@ class OverallMetric(Metric):
     """How far above the truth it tends to be, given what a row of each class typically weighs."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class ClassMetric(Metric):
+class ClassMetric(Metric, frozen=True, kw_only=True):
     """A function of one class against the rest."""
 
     scope = "class"
@@ -53,8 +50,7 @@ class ClassMetric(Metric):
     """For a plain share of rows: the outcomes that it counts, and the others that it is out of."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class RankingMetric(Metric):
+class RankingMetric(Metric, frozen=True, kw_only=True):
     """The mean, over the positive cases, of a credit for where each one ranks."""
 
     scope = "scores"
@@ -69,8 +65,7 @@ class RankingMetric(Metric):
     """With two classes, it is the same whichever is positive."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class LossMetric(Metric):
+class LossMetric(Metric, frozen=True, kw_only=True):
     """The mean loss of the probabilities. Its key names its sums in `ScoreCounts`."""
 
     scope = "scores"
@@ -84,8 +79,7 @@ class LossMetric(Metric):
     """The loss of a bad row that a sample of this many could well have missed."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class TopMetric(Metric):
+class TopMetric(Metric, frozen=True, kw_only=True):
     """How often the actual class is among the `k` with the highest scores."""
 
     scope = "scores"

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import re
 import sys
-from dataclasses import dataclass
 from typing import Literal, cast
+
+from msgspec import Struct
 
 from cmreport.core.metrics import METRICS, WITHOUT_DIRECTION, Metric, RankingMetric
 from cmreport.errors import InputError, listed, quoted, suggestion
@@ -32,8 +33,7 @@ _OTHER_NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     text: str
     metric: Metric
     operator: Operator
@@ -44,8 +44,7 @@ class Requirement:
     column: str | None
 
 
-@dataclass(frozen=True)
-class MaxDrop:
+class MaxDrop(Struct, frozen=True):
     text: str
     metric: Metric
     margin: float

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from cmreport.core.counts import Floats, LossSums, ScoreCounts, ScoreTally, Tally
 from cmreport.core.intervals import ALPHA, Shares, divide, estimate, undefined
@@ -26,8 +26,7 @@ class Ranked(NamedTuple):
     shrink: float
 
 
-@dataclass(frozen=True)
-class ScoreMetrics:
+class ScoreMetrics(Struct, frozen=True):
     overall: dict[str, Estimate]
     by_class: dict[str, dict[str, Ranked | Estimate]]
     no_skill: dict[str, float]

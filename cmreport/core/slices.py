@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cmreport.core.binning_error import max_error
@@ -23,8 +23,7 @@ LEAST_WEAK_GAP = 0.02
 GAP_METRICS = ("recall", "fpr", "selection_rate")
 
 
-@dataclass(frozen=True)
-class Whole:
+class Whole(Struct, frozen=True):
     """What the groups are parts of."""
 
     table: Tables

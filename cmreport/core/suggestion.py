@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from cmreport.core.counts import Codes, Floats, Tally
@@ -20,8 +20,7 @@ CROSS_FITTING_CUTS = 8000
 TOLERANCE = 1e-12
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(Struct, frozen=True):
     use: Use
 
     @property

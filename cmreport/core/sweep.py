@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from cmreport.core.counts import Codes, Floats, ScoreTally, Tally
@@ -30,8 +30,7 @@ def _running_total(amounts: Floats) -> Floats:
     return totals
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(Struct, frozen=True):
     """Neighbouring scores, lowest first. `tp` and `fp` are the amounts at or above each."""
 
     positive: Tally

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from cmreport.core.counts import Cells, Codes, Floats, Tally
@@ -50,8 +50,7 @@ class Fourfold(NamedTuple):
         return Four(positive, positive, negative, negative)
 
 
-@dataclass(frozen=True)
-class Margins:
+class Margins(Struct, frozen=True):
     """What an overall metric's formula sees: arrays with an entry for each class of each table."""
 
     tp: Numbers

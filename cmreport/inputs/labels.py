@@ -1,9 +1,9 @@
 """From the distinct values of the label columns to classes: their names, order and positive class."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from cmreport.core.counts import Codes
 from cmreport.core.results import Notice
@@ -16,8 +16,7 @@ MISSING_LIKE = frozenset({"na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
 _NEGATIVE_AND_POSITIVE = (("0", "1"), ("-1", "1"), ("no", "yes"), ("negative", "positive"))
 
 
-@dataclass(frozen=True)
-class ResolvedLabels:
+class ResolvedLabels(Struct, frozen=True):
     labels: tuple[str, ...]
     """May hold classes that no value has: those of `--labels`, or the other half of a 0/1 pair."""
     codes: Codes

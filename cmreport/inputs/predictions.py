@@ -1,7 +1,8 @@
 """From a table of predictions to counts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from cmreport.core.counts import Reading
 from cmreport.core.results import Notice, Source

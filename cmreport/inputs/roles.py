@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from cmreport.errors import InputError, listed, quoted, suggestion
 from cmreport.settings import Settings
@@ -44,8 +45,7 @@ def name_key(name: str) -> str:
 _KEYS = {role: [frozenset(map(name_key, tier.split())) for tier in tiers] for role, tiers in _NAMES.items()}
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(Struct, frozen=True):
     actual: str
     predicted: str | None
     scores: tuple[str, ...]

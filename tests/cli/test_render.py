@@ -140,7 +140,7 @@ def test_every_output_is_written_when_a_gate_fails():
         (["rows.csv", "--link", "javascript:alert(1)"], "https://"),
         (["rows.csv", "--prevalence", "5"], "--prevalence cannot be"),
         (["rows.csv", "--threshold", "nan"], "--threshold cannot be"),
-        (["rows.csv", "--lang", "xx", "-o", "a.json"], "no wording"),
+        (["rows.csv", "--lang", "fr", "-o", "a.json"], "no wording"),
         (["rows.csv", "--config", "nowhere.toml"], "Cannot read nowhere.toml"),
         (["rows.csv", "--require", "recal>=0.9"], "Did you mean 'recall'"),
         (["rows.csv", "--name", "\udcff"], "UTF-8"),

@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from cmreport.core.binning_error import max_error
 from cmreport.core.evaluate import evaluate

@@ -1,8 +1,8 @@
-from dataclasses import replace
 from typing import get_args
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from cmreport.core.evaluate import evaluate
 from cmreport.core.notices import MOST_SERIOUS_FIRST

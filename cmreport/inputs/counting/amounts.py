@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from cmreport.core.counts import Floats, Tally
@@ -22,8 +22,7 @@ _DIGIT = 2.0**26
 Arrays = Mapping[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
-class Amounts:
+class Amounts(Struct, frozen=True):
     """An engine adds floats in whatever order its threads finish, so only whole numbers are summed there.
 
     Weights are grouped into bands of like size and written as three whole digits within their band.

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.core.counts import Cells, Codes, Counts, Grouping, Pairs, ScoreCounts, Tally
 from cmreport.core.results import PairedBy

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from cmreport.core.counts import Codes, Floats, Tally
@@ -20,8 +20,7 @@ MAX_CELLS = 5_000_000
 Mask = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
-class Answers:
+class Answers(Struct, frozen=True):
     """One model's part of a census. Each array has an entry for each of its lines."""
 
     actual: Values | None
@@ -43,8 +42,7 @@ class Answers:
         return scored
 
 
-@dataclass(frozen=True)
-class Census:
+class Census(Struct, frozen=True):
     actual: Values
     answers: tuple[Answers, ...]
     """The candidate's, then any baseline's."""

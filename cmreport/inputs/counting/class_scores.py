@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from cmreport.core.counts import Codes, Floats, LossSums, ScoreCounts, Tally
 from cmreport.core.metrics import LossMetric, metrics_of
@@ -26,8 +26,7 @@ _TOP = -1
 _LOG_LOSS = next(metric.loss for metric in metrics_of(LossMetric) if metric.key == "log_loss")
 
 
-@dataclass(frozen=True)
-class _Batch:
+class _Batch(Struct, frozen=True):
     scores: Floats
     """A row for each class, and a column for each case."""
     actual: Codes

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from cmreport.core.counts import Codes
 from cmreport.core.results import Notice
@@ -19,8 +19,7 @@ from cmreport.inputs.spelling import common_names, natural_order
 from cmreport.settings import Settings
 
 
-@dataclass(frozen=True)
-class Classes:
+class Classes(Struct, frozen=True):
     labels: tuple[str, ...]
     """The candidate's."""
     all_labels: tuple[str, ...]

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import narwhals as nw
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cmreport.errors import InputError, quoted
 from cmreport.inputs.counting.ranges import (
@@ -23,8 +24,7 @@ from cmreport.inputs.roles import find_column
 MAX_VALUES = 100_000
 
 
-@dataclass(frozen=True)
-class Factor:
+class Factor(Struct, frozen=True):
     """One column of a grouping."""
 
     name: str

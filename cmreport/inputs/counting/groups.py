@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
 
 from cmreport.core.counts import Codes
 from cmreport.core.results import MISSING_GROUP, POOLED_GROUP
@@ -23,8 +23,7 @@ from cmreport.settings import Settings
 MAX_GROUPS = 5_000
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True):
     """A census by group. Groups too small to name are one, the last, under `POOLED_GROUP`."""
 
     column: str

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from typing import Literal
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cmreport.core.counts import Codes, Floats, ScoreCounts, ScoreTally, Tally
 from cmreport.core.results import Notice
@@ -20,8 +21,7 @@ from cmreport.inputs.counting.values import coded
 from cmreport.settings import Settings
 
 
-@dataclass(frozen=True)
-class Scores:
+class Scores(Struct, frozen=True):
     scoring: Scoring
     probabilities: bool
     low: float
@@ -39,8 +39,7 @@ class Scores:
         return ScoreCounts(by_class, self.probabilities, binned=binned)
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     classes: Classes
     scores: Scores | None = None
     decided_by: Literal["predictions", "threshold", "top_class"] = "predictions"

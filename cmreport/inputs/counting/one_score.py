@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import narwhals as nw
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.core.binning_error import max_error
 from cmreport.core.counts import Codes, JointScores, ScoreCounts

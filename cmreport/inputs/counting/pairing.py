@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
 import narwhals as nw
-from msgspec import structs
+from msgspec import Struct, structs
+from msgspec.structs import replace
 
 from cmreport.core.results import PairedBy
 from cmreport.errors import InputError, listed
@@ -27,8 +27,7 @@ _USE_ID = "If the rows are the same cases in another order, name the column that
 _UNPAIRED = "To compare on different cases, save the baseline's results as JSON and pass that as --baseline."
 
 
-@dataclass(frozen=True)
-class Pairing:
+class Pairing(Struct, frozen=True):
     rows: Rows
     models: tuple[Model, ...]
     """The candidate, then any baseline."""

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
 
 from cmreport.core.counts import Floats
 from cmreport.core.round_numbers import shortest_between
@@ -27,8 +27,7 @@ _CODE_WORDS = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Spread:
+class Spread(Struct, frozen=True):
     """A column's numbers to five significant digits, rising, with the rows at each."""
 
     values: Floats
@@ -37,8 +36,7 @@ class Spread:
     has_text: bool
 
 
-@dataclass(frozen=True)
-class Ranges:
+class Ranges(Struct, frozen=True):
     number: Number
     edges: tuple[float, ...]
     whole: bool

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, NamedTuple
 
 import narwhals as nw
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cmreport.core.counts import Tally
@@ -47,13 +48,12 @@ def shown(column: str) -> str:
     return f"the baseline's {name}" if column.startswith(BASELINE) else name
 
 
-@dataclass(frozen=True)
-class Rows:
+class Rows(Struct, frozen=True):
     table: Table
     frame: Frame
     steps: tuple[Step, ...] = ()
     """What was done to the table's frame to make this one."""
-    amounts: Amounts = field(default_factory=Amounts)
+    amounts: Amounts = Amounts()
     order: str | None = None
     """A column to sort by, where a join has lost the rows' own order."""
 

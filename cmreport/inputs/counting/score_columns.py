@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cmreport.inputs.counting.numbers import Number
 from cmreport.inputs.counting.rows import Rows
@@ -20,16 +21,14 @@ from cmreport.settings import Settings
 _ENOUGH_TO_TELL = 20
 
 
-@dataclass(frozen=True)
-class Seen:
+class Seen(Struct, frozen=True):
     """The classes found so far."""
 
     labels: tuple[str, ...]
     actual: frozenset[str]
 
 
-@dataclass(frozen=True)
-class _Trial:
+class _Trial(Struct, frozen=True):
     """What some columns hold in the first rows, taken as a score for each class."""
 
     in_range: bool
@@ -40,8 +39,7 @@ class _Trial:
     """Each pair of the top score's place and the predicted label, with its number of rows."""
 
 
-@dataclass(frozen=True)
-class ScoreFinder:
+class ScoreFinder(Struct, frozen=True):
     sample: Rows
     model: Model
     seen: Seen

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from cmreport.inputs.counting.rows import BASELINE
 from cmreport.inputs.roles import name_key
@@ -17,8 +18,7 @@ _TRUTH = {"1": "true", "0": "false"}
 _CLOSERS = ")]\"'"
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Struct, frozen=True):
     """Columns whose names differ only in the class, such as `prob_cat` and `prob_dog`."""
 
     prefix: str

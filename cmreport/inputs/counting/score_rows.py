@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from cmreport.core.counts import Codes, ScoreCounts
@@ -21,8 +21,7 @@ MAX_EXACT = 10_000_000
 """Distinct scores. Beyond it, near neighbours are merged so that memory stays bounded."""
 
 
-@dataclass(frozen=True)
-class ScoresFound:
+class ScoresFound(Struct, frozen=True):
     whole: ScoreCounts
     by_split: Sequence[Sequence[ScoreCounts | None]] = ()
 
@@ -41,8 +40,7 @@ class GroupKey:
         return members(self.groups(marks), self.size)
 
 
-@dataclass(frozen=True)
-class ScoreRows:
+class ScoreRows(Struct, frozen=True):
     rows: Rows
     actual: str
     census: Census

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import Literal
 
 import narwhals as nw
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cmreport.inputs.counting.numbers import Number, flag, total
 from cmreport.inputs.counting.rows import Rows
@@ -25,16 +26,15 @@ def adds_up(excess: float, classes: int) -> bool:
     return bool(excess <= min(0.0051 * classes, 0.1))
 
 
-@dataclass(frozen=True)
-class Scoring:
+class Scoring(Struct, frozen=True):
     numbers: tuple[Number, ...]
     form: Literal["own", "complement", "difference", "per_class"] = "own"
     """With two classes there is one score: a number, 1 less it, or the first less the second."""
     cut: float = 0.5
     cut_included: bool = True
-    label: str | None = field(default=None, compare=False)
+    label: str | None = None
     """The class that the one score is of, if that is known."""
-    classes: tuple[str, ...] = field(default=(), compare=False)
+    classes: tuple[str, ...] = ()
     """The classes that the columns name: one for each number when `per_class`."""
 
     @property
@@ -85,8 +85,7 @@ class Scoring:
         return {"high": self.score, **excess}
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     """The columns of the candidate, or of the baseline."""
 
     actual: str | None
@@ -98,5 +97,11 @@ class Model:
     others: tuple[str, ...] = ()
     weka: bool = False
     scoring: Scoring | None = None
-    unused: tuple[str, ...] = field(default=(), compare=False)
+    unused: tuple[str, ...] = ()
     """Columns that look like scores, but could not be matched to the classes."""
+
+    def as_read(self) -> Model:
+        """Without what it knows of the classes, which makes no difference to a query."""
+        return replace(
+            self, unused=(), scoring=self.scoring and replace(self.scoring, label=None, classes=())
+        )

@@ -1,7 +1,8 @@
 """A census of all the rows, in one pass where the first rows show truly what the columns hold."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from cmreport.errors import InputError, listed
 from cmreport.inputs.counting.census import Answers, Census, take_census
@@ -38,8 +39,8 @@ def survey(
             raise InputError(f"There are no rows in {rows.table.name}.")
         answers = zip(guesses, census.answers, strict=True)
         revised = [guess.revised(census.actual, each) for guess, each in answers]
-        if revised == models:
-            models = revised  # equal in what they read, and perhaps not in the classes they have seen
+        if list(map(Model.as_read, revised)) == list(map(Model.as_read, models)):
+            models = revised
             break
     refuse_other_tasks(census, models, settings)
     for model in models:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
 import narwhals as nw
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cmreport.core.counts import Codes
@@ -23,8 +24,7 @@ _WHOLE_WITH_COMMA = re.compile(r"^(0|-?[1-9][0-9]*),0$")
 _WEKA_INDEX = re.compile(r"^[0-9]+:")
 
 
-@dataclass(frozen=True)
-class Values:
+class Values(Struct, frozen=True, dict=True):
     """One key of a counting query's result."""
 
     raw: list[Any]

@@ -1,9 +1,9 @@
 """Confusion matrices, as files and Python objects hold them, reduced to counts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.core.counts import Cells, Counts, Floats, Reading, Tally
 from cmreport.core.results import Source

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from cmreport.errors import InputError
 from cmreport.inputs.matrices.crosstab import Crosstab, Side

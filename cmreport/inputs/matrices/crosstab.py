@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cmreport.core.counts import Codes
 from cmreport.errors import quoted
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(Struct, frozen=True):
     """The rows or the columns."""
 
     size: int
@@ -44,8 +44,7 @@ class Side:
         )
 
 
-@dataclass(frozen=True)
-class Crosstab:
+class Crosstab(Struct, frozen=True):
     name: str
     rows: Side
     columns: Side

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import compress, islice
 
 import numpy as np
+from msgspec import Struct
 
 from cmreport.errors import InputError
 from cmreport.inputs.labels import MAX_CLASSES
@@ -20,8 +20,7 @@ _HEADER_WITHIN = 30
 _LABELS_WITHIN = 6
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     top: int
     """The last line before the counts."""
     left: int

@@ -1,11 +1,11 @@
 """Matrices held in Python: nested lists, arrays, data frames and dicts of dicts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import narwhals as nw
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.errors import InputError
 from cmreport.inputs.labels import MAX_CLASSES

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
 from typing import Any
 
 import narwhals as nw
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cmreport.errors import InputError
@@ -16,8 +16,7 @@ from cmreport.inputs.table import Table
 from cmreport.settings import Settings
 
 
-@dataclass(frozen=True)
-class Arrays:
+class Arrays(Struct, frozen=True):
     actual: Any
     predicted: Any
     scores: Any

@@ -14,10 +14,11 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Literal
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from cmreport.errors import InputError, listed, quoted, suggestion
 from cmreport.inputs.sources.progress import progress
@@ -34,8 +35,7 @@ _DAMAGED = "is cut short or damaged. Copy or write it again."
 _peeked_pipes: dict[str, Path] = {}
 
 
-@dataclass(frozen=True)
-class File:
+class File(Struct, frozen=True):
     name: str
     """For messages."""
     path: Path

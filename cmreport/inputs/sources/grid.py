@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from msgspec import Struct
+
 from cmreport.errors import InputError
 from cmreport.inputs.roles import role_of
 from cmreport.settings import Settings
@@ -66,8 +68,7 @@ class Grid:
         return InputError(f"There is a ragged row at {self.place(line)}: {values}, not {width:,}. {advice}")
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(Struct, frozen=True):
     line: int
     cells: list[str]
     """As written, up to the last column in use."""
