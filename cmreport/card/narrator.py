@@ -1,5 +1,6 @@
 """One evaluation in one language: what every section needs in order to speak about it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -22,6 +23,7 @@ LONGEST_NAME = 120
 MOST_COLUMNS_NAMED = 6
 # These are not shares of anything, so a percentage would mislead.
 DECIMAL_METRICS = frozenset({"mcc", "kappa", "roc_auc", "average_precision", "log_loss", "brier"})
+_CUTS = re.compile(r":\s*(each|[-+.,\deE\s]+)\s*$")
 
 
 class Narrator:
@@ -76,6 +78,10 @@ class Narrator:
         if label in (MISSING_GROUP, POOLED_GROUP):
             return self.say("groups.missing" if label == MISSING_GROUP else "groups.pooled")
         return user(self._group_names.get(label, label))
+
+    def grouping_name(self, column: str) -> Text:
+        """Without the marks that `--by` is typed with: `age:18,65*site` reads as age × site."""
+        return user(" × ".join(_CUTS.sub("", part).strip() or part for part in column.split("*")))
 
     def quoted_columns(self, columns: Sequence[str]) -> Text:
         names = shortened(columns[:MOST_COLUMNS_NAMED], LONGEST_NAME)

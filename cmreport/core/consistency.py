@@ -105,6 +105,10 @@ def _checks(e: Evaluation) -> Checks:
         yield sound and use.prevalence is not None and e.positive is not None, "at_prevalence is not possible"
     if e.scores:
         yield from _score_checks(e.scores, labels)
+        if (mix := e.scores.prevalence) is not None:
+            own = [result.outcomes for result in e.classes if result.label == e.positive]
+            both_occur = any(four.tp + four.fn > 0 and four.fp + four.tn > 0 for four in own)
+            yield 0 < mix < 1 and both_occur, "the scores' prevalence is not possible"
     if e.comparison:
         yield from _comparison_checks(e.comparison, e)
 

@@ -173,6 +173,8 @@ class Scores(Record, frozen=True):
     points: tuple[OperatingPoint, ...] = ()
     """By rising threshold; includes the current and the suggested one. Needs a positive class."""
     suggestion: Suggestion | None = None
+    prevalence: float | None = None
+    """The share of positives that `points` and `suggestion` were worked out for, if not the test's own."""
     max_error: float = 0.0
     """A bound on the error of the score metrics; 0 when they are exact."""
 

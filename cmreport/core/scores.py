@@ -12,8 +12,8 @@ from cmreport.core.counts import Reading, ScoreCounts
 from cmreport.core.curves import calibration, class_curves, histogram
 from cmreport.core.results import ClassResult, Scores, Use
 from cmreport.core.suggestion import suggest
-from cmreport.core.sweep import Sweep
-from cmreport.core.thresholds import operating_points
+from cmreport.core.sweep import Sweep, at_prevalence
+from cmreport.core.thresholds import operating_points, outcomes_at_prevalence
 
 MOST_CURVES = 5
 
@@ -49,10 +49,12 @@ def describe_scores(
     if positive in scores.by_class and (sweep := sweep_of(positive)).has_both_classes:
         threshold = None if reading.threshold is None else float(reading.threshold)
         current = next(result.outcomes for result in classes if result.label == positive)
-        best = suggest(sweep, use, probabilities, threshold, current)
+        sweep = at_prevalence(sweep, use.prevalence) if use.prevalence else sweep
+        best = suggest(sweep, use, probabilities, threshold, outcomes_at_prevalence(current, use.prevalence))
         special = ([] if threshold is None else [threshold]) + ([best.point.threshold] if best.point else [])
         described = replace(
             described,
+            prevalence=use.prevalence,
             points=operating_points(sweep, probabilities, special),
             suggestion=replace(best, point=best.point and replace(best.point, in_table=True)),
         )

@@ -111,6 +111,18 @@ class Sweep:
             yield Stretch(halves[0], halves[1], halves[0].weight, halves[1].weight, positives, negatives)
 
 
+def at_prevalence(sweep: Sweep, prevalence: float) -> Sweep:
+    """With the classes reweighted so that positives are this share of the same total."""
+
+    def scaled(side: Tally, factor: float) -> Tally:
+        return Tally(side.rows, side.weight * factor, side.weight_squared * factor**2)
+
+    tally, total = sweep.tally, sweep.positives + sweep.negatives
+    positive = scaled(tally.positive, prevalence * total / sweep.positives)
+    negative = scaled(tally.negative, (1 - prevalence) * total / sweep.negatives)
+    return Sweep(ScoreTally(tally.score, positive, negative))
+
+
 def mirrored(tally: ScoreTally) -> Sweep:
     """The other class's sweep, for ranking only: that reads the scores' order and never their values."""
     return Sweep(ScoreTally(tally.score[::-1], tally.negative[::-1], tally.positive[::-1]))

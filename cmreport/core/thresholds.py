@@ -21,6 +21,16 @@ def outcomes_of(tp: float, fp: float, positives: float, negatives: float) -> Out
     return Outcomes(*steady(np.maximum([tp, positives - tp, fp, negatives - fp], 0)).tolist())
 
 
+def outcomes_at_prevalence(four: Outcomes, prevalence: float | None) -> Outcomes:
+    """The same rates and total, with positives this share of it. Both classes must occur."""
+    if prevalence is None:
+        return four
+    total = four.tp + four.fn + four.fp + four.tn
+    positives, negatives = prevalence * total, (1 - prevalence) * total
+    recall, fpr = four.tp / (four.tp + four.fn), four.fp / (four.fp + four.tn)
+    return outcomes_of(recall * positives, fpr * negatives, positives, negatives)
+
+
 def point_at(sweep: Sweep, threshold: float) -> OperatingPoint:
     (cut,) = sweep.cuts(threshold)
     four = outcomes_of(sweep.tp[cut], sweep.fp[cut], sweep.positives, sweep.negatives)

@@ -67,7 +67,7 @@ def test_no_sentence_slips(case):
         ("never predicted", "It is undefined for “sick”, which counts as 0 in this average."),
         ("never predicted", "It is 90.0% wherever it is defined."),
         ("no positives", "Accuracy is 95.0% for both."),
-        ("weights", "That is the threshold in use, so this test gives no reason to move it."),
+        ("all right", "That is the threshold in use, so this test gives no reason to move it."),
         ("weights", "Counting by weight, the model found"),
         ("extreme imbalance", "Accuracy: 99.996%"),
         ("no positive class", "It recognised 18 of 27 “a” cases. It recognised 18 of 18 “b” cases."),

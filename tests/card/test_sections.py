@@ -108,3 +108,18 @@ def test_empty_parts_about_the_model_are_left_out():
     text = text_of(cmreport.from_matrix(**COVID, about=about))
     assert all(part in text for part in ("Caveats", "Adults only.", "Monitoring", "Weekly."))
     assert "Factors" not in text
+
+
+def test_groups_are_named_without_the_marks_that_ask_for_them():
+    text = text_of(example(by=["channel*amount:20,100"], require=["accuracy>=0.5"]))
+    assert "By channel × amount " in text
+    assert "amount:" not in text
+
+
+def test_thresholds_say_which_mix_of_classes_they_are_for(tmp_path):
+    note = "These figures do not allow for “fraud” cases making up 5% in real use."
+    text = text_of(example())
+    assert "are for real use, where “fraud” cases make up 1%" in text
+    example().save(tmp_path / "results.json")
+    assert note in text_of(cmreport.load(tmp_path / "results.json", prevalence=0.05))
+    assert "do not allow for “fraud”" not in text

@@ -105,3 +105,19 @@ def test_round_numbers_keep_to_their_bounds(low, high):
     between, grid = shortest_between(low, high), round_grid(low, high, 20)
     assert low < between <= high
     assert grid[0] <= low and high <= grid[-1] and 2 <= len(grid) <= 23
+
+
+@pytest.mark.parametrize("goal", GOALS)
+def test_the_suggestion_is_the_best_at_the_stated_prevalence(goal):
+    actual, score = scored_sample(3, n=600, separation=2.5)
+    w = np.where(actual == 1, 0.02 / actual.mean(), 0.98 / (1 - actual.mean()))
+    scores = scores_of(actual, score, prevalence=0.02, **GOALS[goal])
+    best = max(merit(goal, *outcomes_at(cut, actual, score, w)) for cut in score)
+    assert merit(goal, *outcomes_at(scores.suggestion.point.threshold, actual, score, w)) == approx(best)
+    assert scores.suggestion.cross_fitted_outcomes.tp + scores.suggestion.cross_fitted_outcomes.fn == approx(
+        12
+    )
+    for point in scores.points:
+        assert astuple(point.outcomes) == approx(outcomes_at(point.threshold, actual, score, w))
+    if goal in ("cost", "f1"):
+        assert scores.suggestion.current == approx(abs(merit(goal, *outcomes_at(0.5, actual, score, w))))

@@ -97,7 +97,7 @@ def test_the_slider_follows_the_keyboard_and_agrees_with_the_results(browser):
         for _ in range(5):
             page.keyboard.press("ArrowLeft")
         point = points[now - 5]
-        misses, false_alarms = (round(amount / 6) for amount in (point.outcomes.fn, point.outcomes.fp))
+        misses, false_alarms = f"{point.outcomes.fn / 6:.2g}", round(point.outcomes.fp / 6)
         assert float(box.locator("output").inner_text()) == point.threshold
         assert f"{misses} misses and {false_alarms} false alarms" in box.locator("[aria-live]").inner_text()
         assert box.locator("td", has_text="missed").inner_text().split()[0] == str(misses)

@@ -214,7 +214,11 @@ def _shifts(narrator: Narrator, comparison: Comparison, kind: str, shifts: Seque
             Cell(
                 narrator.name(shift.label)
                 if shift.column is None
-                else say("groups.named", column=shift.column, group=narrator.group_name(shift.label))
+                else say(
+                    "groups.named",
+                    column=narrator.grouping_name(shift.column),
+                    group=narrator.group_name(shift.label),
+                )
             ),
             Cell(narrator.numbers.percent(shift.baseline)),
             Cell(narrator.numbers.percent(shift.candidate)),

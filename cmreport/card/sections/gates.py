@@ -57,7 +57,10 @@ def _subject(narrator: Narrator, gate: Gate) -> Text:
     if gate.column is None:
         return narrator.say("gates.of_class", metric=metric, label=narrator.name(gate.label))
     return narrator.say(
-        "gates.of_group", metric=metric, column=gate.column, group=narrator.group_name(gate.label)
+        "gates.of_group",
+        metric=metric,
+        column=narrator.grouping_name(gate.column),
+        group=narrator.group_name(gate.label),
     )
 
 

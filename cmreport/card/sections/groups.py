@@ -35,7 +35,7 @@ def weak_groups_in_a_sentence(narrator: Narrator) -> Text:
     if len(weak) == 1:
         return narrator.say(
             "verdict.weak_group",
-            column=worst.column,
+            column=narrator.grouping_name(worst.column),
             group=narrator.group_name(worst.label),
             accuracy=narrator.value("accuracy", _accuracy(worst)),
             rest=narrator.value("accuracy", worst.rest_accuracy),
@@ -56,7 +56,9 @@ def _weak(slices: Sequence[Slice]) -> list[Slice]:
 
 
 def _with_column(narrator: Narrator, group: Slice) -> Text:
-    return narrator.say("groups.named", column=group.column, group=narrator.group_name(group.label))
+    return narrator.say(
+        "groups.named", column=narrator.grouping_name(group.column), group=narrator.group_name(group.label)
+    )
 
 
 def _weak_groups_only(narrator: Narrator) -> Section | None:
@@ -85,7 +87,7 @@ def _grouping(narrator: Narrator, grouping: GroupingResult, key: str) -> list[Bl
     if not grouping.ordered or len(slices) > MOST_SHOWN:
         slices.sort(key=lambda group: (not group.weak, _accuracy(group)))
     shown, folded = slices[:MOST_SHOWN], slices[MOST_SHOWN:MOST_LISTED]
-    blocks: list[Block] = [Heading(say("groups.by", column=grouping.column))]
+    blocks: list[Block] = [Heading(say("groups.by", column=narrator.grouping_name(grouping.column)))]
     if any(group.metrics["accuracy"].value is not None for group in shown):
         blocks.append(_figure(narrator, key, grouping, shown, _finding(narrator, slices)))
     if folded:
@@ -134,10 +136,10 @@ def _figure(
     guide = Guide(overall, say("chart.overall", value=narrator.value("accuracy", overall)))
     return Figure(
         key,
-        say("groups.figure", column=grouping.column),
+        say("groups.figure", column=narrator.grouping_name(grouping.column)),
         joined([finding, say("groups.caption")]),
         interval_plot(rows, narrator.metric_name("accuracy"), guide),
-        _table(narrator, say("groups.table", column=grouping.column), shown),
+        _table(narrator, say("groups.table", column=narrator.grouping_name(grouping.column)), shown),
         table_is_open=True,
     )
 

@@ -8,6 +8,7 @@ from cmreport.card.narrator import Narrator
 from cmreport.card.outcomes import ERRORS, outcome_grid
 from cmreport.card.plots import Axis, Guide, LinePlot, Series, Tint
 from cmreport.core.results import OperatingPoint, Outcomes, Suggestion
+from cmreport.core.thresholds import outcomes_at_prevalence
 from cmreport.text.spans import Text, joined
 from cmreport.text.wording import Value
 
@@ -15,22 +16,25 @@ PER = 1000
 
 
 def threshold(narrator: Narrator) -> Section | None:
-    evaluation, say = narrator.evaluation, narrator.say
-    if not evaluation.scores or not evaluation.scores.points or evaluation.positive is None:
+    evaluation, say, positive = narrator.evaluation, narrator.say, narrator.positive
+    if not evaluation.scores or not evaluation.scores.points or positive is None:
         return None
     points, suggestion = evaluation.scores.points, evaluation.scores.suggestion
-    label = narrator.name(evaluation.positive)
+    label = narrator.name(positive.label)
     suggested = suggestion.point.threshold if suggestion and suggestion.point else None
     blocks: list[Block] = [Paragraph(joined([say("threshold.intro", label=label), _in_use(narrator)]))]
+    if mix := evaluation.scores.prevalence:
+        blocks.append(
+            Paragraph(say("threshold.mix", label=label, in_use=narrator.numbers.exact_percent(mix)))
+        )
     if suggestion:
         blocks.append(Paragraph(_suggestion(narrator, suggestion)))
-        # Precision at a fixed recall changes with the share of cases too, but its best threshold does not.
-        if evaluation.use.prevalence and suggestion.goal != "target_recall":
-            in_use = narrator.numbers.exact_percent(evaluation.use.prevalence)
-            blocks.append(Paragraph(say("threshold.at_test_share", label=label, in_use=in_use), "note"))
+    if (in_use := evaluation.use.prevalence) and in_use != mix:
+        other = say("threshold.other_mix", label=label, in_use=narrator.numbers.exact_percent(in_use))
+        blocks.append(Paragraph(other, "note"))
     if len(points) > 1:
         blocks.append(_slider(narrator, points, label))
-    blocks.append(_trade_off(narrator, points, suggested))
+    blocks.append(_trade_off(narrator, points, suggested, outcomes_at_prevalence(positive.outcomes, mix)))
     return Section("threshold", say("threshold.title"), tuple(blocks))
 
 
@@ -99,7 +103,9 @@ def _gains_nothing(suggestion: Suggestion) -> bool:
     return {"cost": gain >= 0, "f1": gain <= 0}.get(suggestion.goal, False)
 
 
-def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: float | None) -> Figure:
+def _trade_off(
+    narrator: Narrator, points: Sequence[OperatingPoint], suggested: float | None, now: Outcomes
+) -> Figure:
     say, numbers, current = narrator.say, narrator.numbers, narrator.evaluation.threshold
     marks = {
         cut: say(f"threshold.mark.{mark}")
@@ -122,8 +128,7 @@ def _trade_off(narrator: Narrator, points: Sequence[OperatingPoint], suggested: 
         say("threshold.false_alarms"),
         *map(narrator.metric_name, ("recall", "precision")),
     )
-    now = say("threshold.now", **_errors(narrator.positive.outcomes)) if narrator.positive else Text()
-    caption = joined([now, say("threshold.caption")])
+    caption = joined([say("threshold.now", **_errors(now)), say("threshold.caption")])
     table = Table(say("threshold.table"), columns, rows)
     plot = _errors_plot(narrator, points, marks)
     return Figure("threshold", say("threshold.figure"), caption, plot, table, table_is_open=True)
