@@ -52,12 +52,15 @@ def described(
     )
     comparison = evaluation.comparison
     if comparison:
-        own, other = _stem(paths), _stem(baseline_paths)
-        if not other or own == other:
-            own = other = None
-        name = settings.baseline_name or comparison.baseline_name or settings.baseline_column or other
-        comparison, model = replace(comparison, baseline_name=name), replace(model, name=model.name or own)
+        # Only the baseline takes its file's name: the model's marks its comment, with or without one.
+        lent = _stem(baseline_paths) if _stem(baseline_paths) != _stem(paths) else None
+        name = settings.baseline_name or comparison.baseline_name or settings.baseline_column or lent
+        comparison = replace(comparison, baseline_name=name)
     return replace(evaluation, model=model, comparison=comparison)
+
+
+def name_from_file(path: Path) -> str:
+    return os.fsencode(Path(path.name.removesuffix(".gz")).stem).decode(errors="replace")
 
 
 def _iso_date(given: str | None) -> str | None:
@@ -77,7 +80,4 @@ def _by_label(names: Mapping[str, str], labels: Sequence[str], settings: Setting
 
 
 def _stem(paths: Sequence[Path]) -> str | None:
-    """Two models need two names, and their files' are the best that there are."""
-    if len(paths) != 1 or not paths[0].is_file():
-        return None
-    return os.fsencode(Path(paths[0].name.removesuffix(".gz")).stem).decode(errors="replace")
+    return name_from_file(paths[0]) if len(paths) == 1 and paths[0].is_file() else None

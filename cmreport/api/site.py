@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from cmreport.api.details import name_from_file
 from cmreport.api.report import Report
 from cmreport.api.saved import read_results
 from cmreport.config import Given
@@ -72,8 +73,8 @@ def _named(sources: Iterable[PathLike | Report]) -> Iterator[tuple[str, str, Eva
         for path in _files(Path(source)):
             if (real := os.path.realpath(path)) not in seen:
                 seen.add(real)
-                evaluation, stem = read_results(path), os.fsencode(path.stem).decode(errors="replace")
-                yield str(path), (evaluation.model.name or "").strip() or stem, evaluation
+                evaluation = read_results(path)
+                yield str(path), (evaluation.model.name or "").strip() or name_from_file(path), evaluation
 
 
 def _files(path: Path) -> list[Path]:

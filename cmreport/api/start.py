@@ -5,13 +5,11 @@ from typing import Any
 
 from cmreport.api import pipeline
 from cmreport.api.report import Report
-from cmreport.api.site import build_site
+from cmreport.api.site import PathLike, build_site
 from cmreport.config import Given
 from cmreport.errors import InputError
 
 __all__ = ["Report", "build_site", "evaluate", "from_matrix", "from_table", "load"]
-
-PathLike = str | os.PathLike[str]
 
 
 def evaluate(

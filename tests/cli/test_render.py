@@ -1,4 +1,5 @@
 import json
+import re
 import tomllib
 from pathlib import Path
 
@@ -74,10 +75,22 @@ def test_outputs_hold_no_row_id_or_path(tmp_path):
         assert not any(secret in Path(name).read_text() for secret in ("patient-", tmp_path.name))
 
 
-def test_two_files_lend_their_names_to_two_models():
+def test_a_baseline_takes_its_files_name_unless_the_two_files_share_it():
+    Path("old").mkdir()
+    for baseline, name in (("older.csv", "older"), ("old/rows.csv", None)):
+        Path(baseline).write_text(ROWS)
+        assert results("--baseline", baseline)["comparison"].get("baseline_name") == name
+
+
+@pytest.mark.parametrize("baseline", ["older.csv", "older.json"])
+def test_a_baseline_changes_neither_the_marker_nor_the_suite_of_an_unnamed_model(baseline):
+    def identity(*arguments):
+        saved = results("-o", "out.md", "-o", "out.xml", *arguments)
+        suite = re.findall(r'classname="(.*?)"', Path("out.xml").read_text())
+        return saved.get("model", {}), Path("out.md").read_text().splitlines()[0], suite
+
     Path("older.csv").write_text(ROWS)
-    saved = results("--baseline", "older.csv")
-    assert (saved["model"]["name"], saved["comparison"]["baseline_name"]) == ("rows", "older")
+    assert identity("-o", "older.json") == identity("--baseline", baseline)
 
 
 def test_a_matrix_compares_unpaired_with_predictions():
