@@ -6,11 +6,14 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from io import BytesIO
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 
+from cmreport.charts.palette import PALETTE
 from tests.publish.site.samples import named, saved, screening, spam_filter
 from tests.publish.site.serving import served, watched_page
 
@@ -34,6 +37,10 @@ PAGE = """\
 TO_DARK = """() => {
   if (document.documentElement.dataset.bsTheme) document.documentElement.dataset.bsTheme = "dark";
   else document.body.dataset.mdColorScheme = "slate";
+}"""
+RECOLOUR = """([scheme, colour]) => {
+  document.body.dataset.mdColorScheme = scheme;
+  document.body.style.background = colour;
 }"""
 
 
@@ -81,6 +88,22 @@ def test_a_card_is_real_page_content(name, tmp_path, browser):
             style(".cmr", "color") != on_light[0]
             and style(".cmr-chart text:last-child", "fill") != on_light[1]
         )
+
+
+def test_panels_stand_out_on_any_background(tmp_path, browser):
+    theme = MATERIAL | {"palette": {"scheme": "slate"}}
+    build("mkdocs", project(tmp_path, theme, "!cmreport results/0.json key-numbers"))
+    # Each theme's own background, then one in the colour of a standalone card's panels.
+    on_light, on_dark = PALETTE["panel"]
+    backgrounds = [("default", ""), ("default", on_light), ("slate", ""), ("slate", on_dark)]
+    with served(tmp_path / "site") as host, watched_page(browser, host) as page:
+        page.goto(host)
+        for scheme, colour in backgrounds:
+            page.evaluate(RECOLOUR, [scheme, colour])
+            tile = page.locator(".cmr-tiles > li").last.bounding_box()
+            edge = {"x": tile["x"] - 4, "y": tile["y"] + 20, "width": 8, "height": 1}
+            greys = Image.open(BytesIO(page.screenshot(clip=edge))).convert("L")
+            assert abs(greys.getpixel((0, 0)) - greys.getpixel((7, 0))) >= 8, (scheme, colour)
 
 
 @pytest.mark.parametrize("engine", ["mkdocs", "properdocs", "zensical"])
