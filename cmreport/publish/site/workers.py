@@ -1,6 +1,5 @@
-"""Make the parts of a site on every core."""
+"""Make the parts of a site on every core that this process may use."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -19,7 +18,7 @@ MOST_PROCESSES = 8
 
 
 def make_all(site: Site, parts: Sequence[Part]) -> list[Made]:
-    count = max(1, min(os.cpu_count() or 1, MOST_PROCESSES, len(parts) // PARTS_WORTH_A_WORKER))
+    count = _process_count(len(parts))
     own, *shares = (parts[first::count] for first in range(count))
     with ThreadPoolExecutor(count) as pipes, ExitStack() as running:
         # A copy of the site leaves its cached wording behind.
@@ -33,6 +32,17 @@ def make_all(site: Site, parts: Sequence[Part]) -> list[Made]:
             # If the worker failed, making its share here either works or shows why.
             made.append(pickle.loads(output) if output else _make(site, share))
     return [made[at % count][at // count] for at in range(len(parts))]
+
+
+def _process_count(parts: int) -> int:
+    wanted = min(MOST_PROCESSES, parts // PARTS_WORTH_A_WORKER)
+    if wanted <= 1:
+        return 1
+
+    # Unlike `os.cpu_count`, this heeds a container's quota and the cores that the process may use.
+    from joblib import cpu_count
+
+    return min(wanted, int(cpu_count()))
 
 
 def _make(site: Site, parts: Sequence[Part]) -> list[Made]:

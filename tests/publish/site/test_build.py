@@ -74,11 +74,19 @@ def test_workers_make_the_same_site(results, out, tmp_path, monkeypatch):
     build_site(results, tmp_path / "alone")
     own_shares, make = [], workers._make
     monkeypatch.setattr(workers, "PARTS_WORTH_A_WORKER", 1)
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
     monkeypatch.setattr(workers, "_make", lambda site, parts: own_shares.append(parts) or make(site, parts))
     build_site(results, out)
     assert [len(share) for share in own_shares] == [3]
     assert contents(out) == contents(tmp_path / "alone")
+
+
+def test_no_worker_starts_for_a_core_that_the_process_may_not_use(results, out, monkeypatch):
+    monkeypatch.setattr(workers, "PARTS_WORTH_A_WORKER", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0}, raising=False)
+    monkeypatch.setattr(workers, "start_module", lambda name: pytest.fail("A worker was started."))
+    assert build_site(results, out, markdown=True).cards == 3
 
 
 @pytest.mark.parametrize(
