@@ -57,7 +57,7 @@ def _many(labels, rows, **options):
         y_true=names[actual],
         y_pred=names[probabilities.argmax(axis=1)],
         scores=dict(zip(labels, probabilities.T, strict=True)),
-        groups={labels[0]: names[random.integers(len(labels), size=rows)]},
+        groups={f"by {labels[0]}": names[random.integers(len(labels), size=rows)]},
         baseline=np.where(random.random(rows) < 0.6, names[actual], names[0]),
         **options,
     )

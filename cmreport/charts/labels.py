@@ -7,7 +7,7 @@ from cmreport.charts.canvas import FONT_SIZE, text_width
 from cmreport.text.shorten import shortened
 from cmreport.text.spans import Span, Text, directed_as
 
-_BREAK = re.compile(r"(?<=[ _/-])")
+_BREAK = re.compile(r"(?<=[ _/-])|(?<=\.)(?!\d)")
 
 
 def fitted(
