@@ -42,7 +42,10 @@ class About(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     actual: Annotated[str | None, option("columns", "COL", "The column of true labels.")] = None
-    predicted: Annotated[str | None, option("columns", "COL", "The column of predicted labels.")] = None
+    predicted: Annotated[
+        str | None,
+        option("columns", "COL", "The column of predicted labels, or 'none' to let the scores decide."),
+    ] = None
     score: Annotated[
         tuple[str, ...],
         option("columns", "COL", "The score column; repeat it for one probability column per class."),

@@ -37,6 +37,10 @@ def _on_reading(results: Evaluation) -> Iterator[str]:
                 f"No scores were read from {listed(notice.columns, 4)}. To use them, name the positive "
                 "class's column with --score, or repeat --score once for each class."
             )
+    codes = {notice.code for notice in results.notices}
+    has_one_score = len(results.labels) == 2 and results.source.scores and "confidence_converted" not in codes
+    if "threshold_unused" in codes and has_one_score:
+        yield "To ignore the predicted labels and apply the threshold to the scores, add --predicted none."
 
 
 def _unapplied(report: Report, given: Given) -> list[str]:

@@ -14,7 +14,7 @@ from cmreport.inputs.matrices.crosstab import Crosstab
 from cmreport.inputs.matrices.layout import looks_like_matrix, read_crosstab
 from cmreport.inputs.matrices.memory import crosstab_of, crosstab_of_table
 from cmreport.inputs.predictions import read_predictions
-from cmreport.inputs.roles import matching_column
+from cmreport.inputs.roles import NO_PREDICTIONS, matching_column
 from cmreport.inputs.sources import memory_table, paths_of
 from cmreport.inputs.sources.files import forget_pipes
 from cmreport.inputs.sources.grid import Grid, holds_predictions, role_columns
@@ -57,6 +57,8 @@ def read_arrays(
     """Counts from sequences that pair by position."""
     from cmreport.inputs.sources.arrays import Arrays
 
+    if isinstance(predicted, str) and predicted == NO_PREDICTIONS:
+        predicted = None
     arrays = Arrays(actual, predicted, scores, weights, counts, groups, baseline, baseline_scores)
     with ExitStack() as cleanup:
         return read_predictions(*arrays.tables(settings, cleanup))

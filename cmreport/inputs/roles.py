@@ -34,6 +34,8 @@ _NAMES: dict[Role, tuple[str, str]] = {
         "confidence logit logits decision_function decision_score",
     ),
 }
+NO_PREDICTIONS = "none"
+"""As `--predicted`, it lets the scores decide, unless a column has that name."""
 _HOLDS = {"actual": "the true labels", "predicted": "the predicted labels"}
 
 
@@ -56,6 +58,7 @@ class Roles(Struct, frozen=True):
     """Columns with no role yet, among which may be one probability per class."""
     weka: bool = False
     """Labels are written `1:yes`, and the score is the confidence in the predicted class."""
+    predictions_ignored: bool = False
 
 
 def role_of(column_name: str) -> Role | None:
@@ -72,8 +75,8 @@ def candidates(role: Role, column_names: Sequence[str]) -> list[str]:
 
 def matching_column(wanted: str, column_names: Sequence[str]) -> str | None:
     """The column of that name, or the only one that differs from it just by case or spacing."""
-    if wanted in column_names:
-        return wanted
+    if exact := [name for name in column_names if name.rstrip() == wanted.rstrip()]:
+        return exact[0]
     near = [name for name in column_names if name_key(name) == name_key(wanted) != ""]
     return near[0] if len(near) == 1 else None
 
@@ -94,7 +97,11 @@ def find_roles(column_names: Sequence[str], settings: Settings) -> Roles:
     def named(wanted: str | None, flag: str) -> str | None:
         return None if wanted is None else find_column(wanted, column_names, flag)
 
-    actual, predicted = named(settings.actual, "--actual"), named(settings.predicted, "--predicted")
+    ignored = name_key(settings.predicted or "") == NO_PREDICTIONS and not matching_column(
+        str(settings.predicted), column_names
+    )
+    actual = named(settings.actual, "--actual")
+    predicted = None if ignored else named(settings.predicted, "--predicted")
     count, weight = named(settings.count, "--count"), named(settings.weight, "--weight")
     scores = [find_column(name, column_names, "--score") for name in settings.score]
     given = [name for name in (actual, predicted, count, weight, *scores) if name is not None]
@@ -118,10 +125,13 @@ def find_roles(column_names: Sequence[str], settings: Settings) -> Roles:
     if actual is None:
         raise no_column("actual", column_names)
     free = [name for name in free if name != actual]
-    predicted = predicted or _only("predicted", free, column_names)
+    if ignored:
+        predicted, free = None, [name for name in free if role_of(name) != "predicted"]
+    else:
+        predicted = predicted or _only("predicted", free, column_names)
     scores = scores or candidates("score", [name for name in free if name not in settings.by])
     others = tuple(name for name in free if name != predicted and name not in scores)
-    return Roles(actual, predicted, tuple(scores), count, weight, others, weka)
+    return Roles(actual, predicted, tuple(scores), count, weight, others, weka, ignored)
 
 
 def no_column(role: Role, column_names: Sequence[str]) -> InputError:
@@ -129,6 +139,13 @@ def no_column(role: Role, column_names: Sequence[str]) -> InputError:
     return InputError(
         f"No column has a usual name for {_HOLDS[role]}. The columns are {listed(column_names, 30)}. "
         f"Name it with --{role}{instead}. If this is a confusion matrix, say what its rows are with --rows."
+    )
+
+
+def no_scores(column_names: Sequence[str]) -> InputError:
+    return InputError(
+        "With --predicted none the scores decide, but no column has a usual name for a score. "
+        f"The columns are {listed(column_names, 30)}. Name it with --score."
     )
 
 

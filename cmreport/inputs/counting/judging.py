@@ -32,6 +32,11 @@ class Scores(Struct, frozen=True):
     label: int = -1
     """With two classes, the code of the one that `score` is of."""
 
+    @property
+    def could_be_confidence(self) -> bool:
+        """In whichever class was predicted."""
+        return self.probabilities and self.low >= 0.5 and not self.scoring.classes
+
     def counts(
         self, classes: Classes, positive: Mask, score: Floats, tally: Tally, binned: bool = False
     ) -> ScoreCounts:
@@ -68,6 +73,12 @@ def judge(
     label = classes.code(scoring.label or classes.positive)
     scores = Scores(scoring, probabilities, float(low), float(high), missing, scoring.score, label)
     if answers.predicted is None:
+        if model.predictions_ignored and scores.could_be_confidence:
+            raise InputError(
+                f"No score in {shown(scoring.columns[0])} is under 0.5, so they may be the confidence in "
+                "the predicted class, which means nothing without the predictions. Leave out --predicted "
+                "none or, if they are the positive class's scores, remove the column of predictions instead."
+            )
         return _deciding(scores, classes, settings)
     if scoring.form == "per_class":
         return Judgement(classes, scores)
@@ -125,8 +136,7 @@ def _beside_predictions(
     label = divided[0] if divided else options[0]
     below, above = gaps[label]
     is_told = settings.threshold is not None and below < settings.threshold <= above
-    could_be_confidence = scores.probabilities and scores.low >= 0.5 and not scoring.classes
-    if could_be_confidence and (model.weka or not (divided or is_told)) and len(classes.labels) == 2:
+    if scores.could_be_confidence and (model.weka or not (divided or is_told)) and len(classes.labels) == 2:
         chosen = classes.codes(answers.predicted.spelled) == label
         is_chosen = coded(rows.frame, rows.key(str(model.predicted)), answers.predicted, chosen * 1) == 1
         score = nw.when(is_chosen).then(scores.score).otherwise(1 - scores.score)

@@ -12,7 +12,11 @@ from cmreport.inputs.labels import MISSING_LIKE
 from cmreport.inputs.sources.engine import identifier
 from cmreport.inputs.table import Frame
 
+_ITEMS = "__items "
 _DECIMAL = r"^[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$"
+TEXT_VECTOR = r"^\s*\[[^\[\]]*\]\s*$"
+"""As pandas writes a list or an array: `[0.1, 0.9]`, `[0.1 0.9]`."""
+_BETWEEN_ITEMS = r"(?:np\.float[0-9]+|[\[\](),\s])+"
 
 
 class Number(NamedTuple):
@@ -34,13 +38,15 @@ class Number(NamedTuple):
     def unreadable(self, kind: DType) -> nw.Expr:
         """True where there is something other than a number or a way to write that none is known."""
         cell = nw.col(self.column)
-        if self.length is not None:
+        if kind.is_nested():
             is_blank = cell.is_null() | (cell.list.len() == self.length)
         elif kind.is_numeric():
             is_blank = cell.abs() != math.inf if kind.is_float() else cell.is_null()
         else:
             text = cell.cast(nw.String).str.strip_chars().str.to_lowercase()
             is_blank = cell.is_null() | text.is_in(["", *sorted(MISSING_LIKE)])
+            if self.length is not None:
+                is_blank |= text.str.contains(r"^\[.*\bnan\b")
         return self.value.is_null() & ~is_blank.fill_null(True)
 
 
@@ -49,6 +55,9 @@ def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -
     kinds = {number: schema[number.column] for number in numbers if number.name not in schema}
     if not kinds:
         return frame
+    vectors = {n.column for n in kinds if n.place is not None}
+    if vectors:
+        frame = frame.with_columns(items(frame, column).alias(_ITEMS + column) for column in sorted(vectors))
     if frame.implementation.is_duckdb():
         return _with_numbers_in_sql(frame, kinds, decimal_comma)
     floats = {n.name: _cell(frame, n, kind, decimal_comma).cast(nw.Float64) for n, kind in kinds.items()}
@@ -56,14 +65,24 @@ def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -
     return frame.with_columns(**floats).with_columns(**finite)
 
 
+def items(frame: Frame, column: str) -> nw.Expr:
+    """A column of vectors as lists. Those written as text become lists of text."""
+    cell = nw.col(column)
+    if frame.collect_schema()[column].is_nested():
+        return cell
+    spaced = cell.str.replace_all(_BETWEEN_ITEMS, " ").str.strip_chars()
+    return nw.when(cell.str.contains(TEXT_VECTOR)).then(spaced).str.split(" ")
+
+
 def _is_text(kind: DType) -> bool:
-    return not (kind.is_numeric() or kind == nw.Boolean)
+    return not (kind.is_numeric() or kind.is_nested() or kind == nw.Boolean)
 
 
 def _cell(frame: Frame, number: Number, kind: DType, decimal_comma: bool) -> nw.Expr:
     cell, engine = nw.col(number.column), frame.implementation
     if number.place is not None:
-        return nw.when(cell.list.len() == number.length).then(cell).list.get(number.place)
+        cell = nw.col(_ITEMS + number.column)
+        cell = nw.when(cell.list.len() == number.length).then(cell).list.get(number.place)
     if _is_text(kind):
         text = cell.cast(nw.String).str.strip_chars()
         text = text.str.replace_all(",", ".", literal=True) if decimal_comma else text
@@ -80,6 +99,7 @@ def _with_numbers_in_sql(frame: Frame, kinds: Mapping[Number, DType], decimal_co
     for number, kind in kinds.items():
         cell, name = identifier(number.column), identifier(number.name)
         if number.place is not None:
+            cell = identifier(_ITEMS + number.column)
             cell = f"CASE WHEN len({cell}) = {number.length} THEN {cell}[{number.place + 1}] END"
         elif _is_text(kind):
             cell = f"replace({cell}::VARCHAR, ',', '.')" if decimal_comma else f"{cell}::VARCHAR"

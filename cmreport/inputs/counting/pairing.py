@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import narwhals as nw
-from msgspec import Struct, structs
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cmreport.core.results import PairedBy
@@ -80,7 +80,8 @@ def _model(roles: Roles, settings: Settings, prefix: str = "") -> Model:
 
     predicted = roles.predicted and prefix + roles.predicted
     scores, others = marked(roles.scores), marked(roles.others)
-    return Model(prefix + roles.actual, predicted, scores, bool(settings.score), others, roles.weka)
+    named, ignored = bool(settings.score), roles.predictions_ignored
+    return Model(prefix + roles.actual, predicted, scores, named, others, roles.weka, ignored)
 
 
 def _baseline_model(baseline: Table, own: Roles, settings: Settings) -> Model:
@@ -88,10 +89,11 @@ def _baseline_model(baseline: Table, own: Roles, settings: Settings) -> Model:
     names = baseline.frame.columns
     actual = matching_column(own.actual, names)
     lacks_actual = actual is None and not candidates("actual", names)
-    settings = structs.replace(
+    predicted = own.predicted and matching_column(own.predicted, names)
+    settings = replace(
         settings,
         actual=own.actual if lacks_actual else actual,
-        predicted=own.predicted and matching_column(own.predicted, names),
+        predicted=settings.predicted if own.predictions_ignored else predicted,
         score=settings.score if all(matching_column(name, names) for name in settings.score) else (),
         count=None,
         weight=None,

@@ -8,6 +8,7 @@ import numpy as np
 from cmreport.core.counts import Codes
 from cmreport.errors import InputError, listed, quoted
 from cmreport.inputs.counting.census import MAX_CELLS, Census
+from cmreport.inputs.counting.numbers import TEXT_VECTOR
 from cmreport.inputs.counting.rows import Rows, shown
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import Values
@@ -47,6 +48,16 @@ def is_binary(actual: Values) -> bool:
 def holds_scores(actual: Values, predicted: Values, settings: Settings) -> bool:
     """Whether predictions are fractions that are no class, beside true labels of two classes at most."""
     return is_binary(actual) and predicted.has_fractions and not set(predicted.names) <= set(settings.labels)
+
+
+def holds_text_vectors(actual: Values, predicted: Values) -> bool:
+    """Whether predictions are vectors of fractions written as text, beside true labels that are not."""
+    names = [name for name in predicted.names if name.casefold() not in MISSING_LIKE]
+    return (
+        all(re.match(TEXT_VECTOR, name) for name in names)
+        and any(re.search(r"[0-9]\.0*[1-9]", name) for name in names)
+        and not any(map(_LIST.fullmatch, actual.names))
+    )
 
 
 def refuse_other_tasks(census: Census, models: Sequence[Model], settings: Settings) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cmreport.inputs.counting.numbers import Number
+from cmreport.inputs.counting.numbers import TEXT_VECTOR, Number, flag, items
 from cmreport.inputs.counting.rows import Rows
 from cmreport.inputs.counting.score_names import Family, families, look_like_scores
 from cmreport.inputs.counting.scoring import NO_SCORE, Model, Scoring, adds_up, are_probabilities
@@ -19,6 +19,8 @@ from cmreport.inputs.spelling import natural_order
 from cmreport.settings import Settings
 
 _ENOUGH_TO_TELL = 20
+_FEW_COLUMNS = 2
+"""More than this are a score for each class, and no vectors."""
 
 
 class Seen(Struct, frozen=True):
@@ -48,8 +50,10 @@ class ScoreFinder(Struct, frozen=True):
     def found(self) -> Model:
         model, schema = self.model, self.sample.frame.collect_schema()
         columns = model.scores if model.scores_named else (*model.scores, *model.others)
-        scalars = [column for column in columns if not schema[column].is_nested()]
         vectors = [column for column in model.scores if holds_vectors(schema[column])]
+        if len(texts := [column for column in model.scores if schema[column] == nw.String]) <= _FEW_COLUMNS:
+            vectors += filter(self._holds_text_vectors, texts)
+        scalars = [column for column in columns if not (schema[column].is_nested() or column in vectors)]
         named = families(scalars, self.seen.labels, self.settings)
         scoring = self._by_name(named, scalars)
         if scoring is None and len(vectors) == 1 and not (model.scores_named and scalars):
@@ -58,6 +62,10 @@ class ScoreFinder(Struct, frozen=True):
             scoring = self._lone(named, [column for column in model.scores if column in scalars])
         unused = () if scoring else tuple(dict.fromkeys((*model.scores, *look_like_scores(scalars))))
         return replace(model, scoring=scoring, unused=unused)
+
+    def _holds_text_vectors(self, column: str) -> bool:
+        found, _ = self.sample.count({"vector": flag(nw.col(column).str.contains(TEXT_VECTOR))})
+        return bool(found["vector"].any())
 
     def _positive(self, labels: Sequence[str]) -> str | None:
         if self.settings.positive is None:
@@ -112,7 +120,7 @@ class ScoreFinder(Struct, frozen=True):
                 yield self._per_class(tuple(map(Number, classes)), tuple(classes.values()), trial)
 
     def _vector(self, column: str) -> Scoring | None:
-        found, _ = self.sample.count({"length": nw.col(column).list.len().fill_null(0)})
+        found, _ = self.sample.count({"length": items(self.sample.frame, column).list.len().fill_null(0)})
         lengths = zip(found["lines"], found["length"], strict=True)
         length = int(max(((lines, length) for lines, length in lengths if length), default=(0, 0))[1])
         numbers = tuple(Number(column, place, length) for place in range(length))

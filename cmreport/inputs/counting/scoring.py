@@ -96,6 +96,7 @@ class Model(Struct, frozen=True):
     """The scores were asked for, and not just found by their names."""
     others: tuple[str, ...] = ()
     weka: bool = False
+    predictions_ignored: bool = False
     scoring: Scoring | None = None
     unused: tuple[str, ...] = ()
     """Columns that look like scores, but could not be matched to the classes."""

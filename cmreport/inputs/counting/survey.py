@@ -10,6 +10,7 @@ from cmreport.inputs.counting.pairing import Pairing
 from cmreport.inputs.counting.rows import BASELINE, SAMPLE, Exprs, Fault, Rows, shown
 from cmreport.inputs.counting.scope import (
     holds_scores,
+    holds_text_vectors,
     is_binary,
     multi_label,
     refuse_other_tasks,
@@ -19,7 +20,7 @@ from cmreport.inputs.counting.score_columns import ScoreFinder, Seen, holds_vect
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import Values
 from cmreport.inputs.labels import MAX_CLASSES, MISSING_LIKE, label_finder, resolve_labels
-from cmreport.inputs.roles import no_column
+from cmreport.inputs.roles import no_column, no_scores
 from cmreport.settings import Settings
 
 _MOST_PASSES = 3
@@ -74,7 +75,10 @@ class _Guess:
         if whole.any() and not whole.all():
             actual, answers = actual[whole], answers[whole]
         predicted = answers.predicted
-        if predicted and holds_scores(actual, predicted, self._settings):
+        if predicted and holds_text_vectors(actual, predicted):
+            self._model = self._given = _scored_by_prediction(self._model)
+            self._seen, predicted = None, None
+        elif predicted and holds_scores(actual, predicted, self._settings):
             self._model, self._seen, predicted = _scored_by_prediction(self._model), None, None
         elif self._given.predicted and not self._model.predicted and not is_binary(actual):
             self._model, self._seen = self._given, None
@@ -134,7 +138,8 @@ def _no_predictions(rows: Rows, census: Census, model: Model, actual: str) -> In
         is_baseline = any(column.startswith(BASELINE) for column in (*model.others, model.actual or BASELINE))
         names = [name for name in rows.frame.columns if name.startswith(BASELINE) == is_baseline]
         names = [name.removeprefix(BASELINE) for name in names]
-        error = no_column("predicted", [name for name in names if not name.startswith("__")])
+        names = [name for name in names if not name.startswith("__")]
+        error = no_scores(names) if model.predictions_ignored else no_column("predicted", names)
         return InputError(f"In the baseline: {error}") if is_baseline else error
     columns = ", ".join(map(shown, model.unused[:12]))
     return InputError(

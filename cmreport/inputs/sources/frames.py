@@ -151,7 +151,14 @@ def _pandas(source: Any) -> Any:
         if isinstance(column.dtype, pd.CategoricalDtype):
             if column.cat.categories.inferred_type not in ("string", "integer", "floating", "boolean"):
                 column = column.astype(object).map(str, na_action="ignore")
-        elif column.dtype == object or isinstance(column.dtype, pd.IntervalDtype | pd.PeriodDtype):
+        elif (
+            column.dtype == object
+            or isinstance(column.dtype, pd.IntervalDtype | pd.PeriodDtype)
+            or (
+                # Only Arrow's text can be split, as vectors must be.
+                isinstance(column.dtype, pd.StringDtype) and column.head(1_000).str.startswith("[").any()
+            )
+        ):
             column = pd.Series(pd.arrays.ArrowExtensionArray(arrow_column(column, name)))
         plain[name] = column.reset_index(drop=True)
     return pd.DataFrame(plain, copy=False)
@@ -177,7 +184,8 @@ def _polars(source: Any) -> Any:
             column = column.map_elements(str, return_dtype=polars.String)
         elif str(kind).endswith("Int128"):  # Arrow has no such type
             column = column.cast(polars.String)
-        columns.append(column.alias(name))
+        is_pattern = name.startswith("^") and name.endswith("$")  # Polars would take it for one
+        columns.append(column.alias(name + " " * is_pattern))
     return source.select(columns)
 
 

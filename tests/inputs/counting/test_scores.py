@@ -3,7 +3,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from tests.inputs.counting.engines import cells, notices, on, reading, refusal, result
+import cmreport
+from cmreport.cli.hints import _on_reading
+from tests.inputs.counting.engines import ENGINES, cells, notices, on, reading, refusal, result
 
 
 def scores_of(found):
@@ -260,3 +262,85 @@ def test_scores_that_do_not_add_up_are_ranked_but_have_no_loss():
 def test_the_positive_class_of_many_keeps_every_threshold():
     found = reading({"y_true": [0, 1, 2], "probability": SCORES}, positive="1")
     assert found.counts.scores.by_class["1"].score.tolist() == [0.6, 0.2, 0.1]
+
+
+BOTH = "y_true,y_pred,score\n1,1,0.9\n1,0,0.4\n0,0,0.35\n0,0,0.1\n"
+AT_LOWER_THRESHOLD = {("1", "1"): 2, ("0", "1"): 1, ("0", "0"): 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOTH,
+        "y_true,y_pred,prediction,score\n1,1,a,0.9\n1,,b,0.4\n0,0,c,0.35\n0,0,d,0.1\n",
+        "y_true,y_pred,p_0,p_1\n1,1,0.1,0.9\n1,0,0.6,0.4\n0,0,0.65,0.35\n0,0,0.9,0.1\n",
+        BOTH.replace("y_pred,score", "Label,Score"),
+    ],
+)
+def test_predicted_none_lets_the_scores_decide(save, text):
+    found = reading(save(text), predicted="none", threshold=0.3)
+    assert (found.source.predicted, found.source.decided_by, found.notices) == (None, "threshold", ())
+    assert cells(found.counts) == AT_LOWER_THRESHOLD
+
+
+def test_predicted_none_in_python_and_for_a_baseline(save):
+    options = {"predicted": "none", "threshold": 0.3}
+    paired = cmreport.from_table(save(BOTH), baseline=save(BOTH, "old.csv"), **options).results
+    arrays = cmreport.evaluate([1, 1, 0, 0], scores=[0.9, 0.4, 0.35, 0.1], **options).results
+    assert paired.metrics["recall"].value == arrays.metrics["recall"].value == 1
+    assert paired.comparison.verdict == "identical"
+
+
+def test_a_column_named_none_is_still_a_column(save):
+    assert reading(save(BOTH.replace("y_pred", "None")), predicted="none").source.predicted == "None"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("y_true,y_pred\n1,1\n0,0\n", "Name it with --score"),
+        ("y_true,prediction_label,prediction_score\n1,1,0.9\n0,0,0.95\n1,0,0.6\n", "confidence in the"),
+    ],
+)
+def test_predicted_none_needs_scores_that_stand_alone(save, text, said):
+    assert said in refusal(save(text), predicted="none")
+
+
+WITH_PLAIN_TEXT = [name for name in ENGINES if name not in ("pandas categorical", "polars lazy")]
+
+
+@pytest.mark.parametrize("engine", WITH_PLAIN_TEXT)
+@pytest.mark.parametrize("column", ["probabilities", "prediction"])
+@pytest.mark.parametrize(
+    "written", ["[{}, {}, {}]", "[{}  {}\n {} ]", "[np.float32({}), np.float32({}), np.float32({})]"]
+)
+def test_vectors_written_as_text(table, column, written):
+    vectors = [[0.7, 0.2, 0.1], [0.5, 0.49999, 1e-05], [0.1, 0.1, 0.8], [0.2, 0.6, 0.2]]
+    texts = [written.format(*vector) for vector in vectors]
+    found = reading(table(y_true=["a", "b", "c", "b"], **{column: texts}))
+    assert cells(found.counts) == {("a", "a"): 1, ("b", "a"): 1, ("b", "b"): 1, ("c", "c"): 1}
+    wanted = reading({"y_true": ["a", "b", "c", "b"], "score": vectors})
+    assert found.counts.scores.brier == wanted.counts.scores.brier
+
+
+@pytest.mark.parametrize("engine", WITH_PLAIN_TEXT)
+def test_text_vectors_that_are_missing_or_faulty(table):
+    labels = {"y_true": [1, 0, 0, 1, 1], "y_pred": [1, 0, 0, 1, 1]}
+    found = reading(table(**labels, proba=["[0.1 0.9]", "[0.8 0.2]", None, "NA", "[nan nan]"]))
+    assert (scores_of(found), notices(found)["scores_missing"].count) == (("1", [0.9, 0.2]), 3)
+    faulty = table("faulty", **labels, proba=["[0.1 0.9]"] * 4 + ["[0.1]"])
+    assert "not a vector of 2 numbers" in refusal(faulty, score=("proba",))
+
+
+def test_columns_named_like_patterns(table):
+    source = table(**{"^a$": [1, 0], "^.*$": [0.9, 0.2], "^g$": ["x", "y"], "^unused($": [1, 2]})
+    found = reading(source, actual="^a$", score=("^.*$",), by=("^g$",), min_group=1)
+    assert (scores_of(found), list(found.counts.groupings[0].groups)) == (("1", [0.9, 0.2]), ["x", "y"])
+
+
+def test_the_terminal_offers_predicted_none_for_an_unused_threshold(save):
+    def hinted(**options):
+        report = cmreport.from_table(save(BOTH), threshold=0.3, **options)
+        return any("--predicted none" in hint for hint in _on_reading(report.results))
+
+    assert (hinted(), hinted(predicted="none")) == (True, False)
