@@ -1,4 +1,4 @@
-"""Our own processes: starting a helper, and keeping start-up short."""
+"""Our own processes: starting another, and keeping start-up short."""
 
 import importlib.util
 import os
@@ -10,7 +10,7 @@ RARE_COLLECTION = 500_000
 
 
 def start_module(name: str) -> "subprocess.Popen[bytes]":
-    """A helper with pipes in and out. A `multiprocessing` one would run the user's script again.
+    """A process with pipes in and out. A `multiprocessing` one would run the user's script again.
 
     Its errors are not shown: the caller does the work itself if it fails.
     """

@@ -11,6 +11,7 @@ from cmreport.config import Given
 from cmreport.errors import OutputError
 from cmreport.formats import terminal
 from cmreport.formats.plain import wrapped
+from cmreport.formats.textual import stacked
 from cmreport.publish import ci
 
 GATE_NOT_PASSED = 1
@@ -22,7 +23,7 @@ def conclude(report: Report, given: Given, done: Sequence[str], *, is_example: b
     advice = [] if is_example else list(hints(report, given))
     lines = [line for hint in advice for line in wrapped(hint, width, click.style("Hint: ", fg="cyan"))]
     summary = terminal.summary(report.documents.summary, report.results, width)
-    show("\n\n".join(filter(None, [summary, "\n".join(lines), harmless("\n".join(done))])))
+    show(stacked([summary, "\n".join(lines), harmless("\n".join(done))]))
     if ci.on_github_actions() and not is_example:
         _tell_github(report)
     if not report.passed:

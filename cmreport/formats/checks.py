@@ -11,3 +11,7 @@ def checks_of(card: Card) -> Checks | None:
 
 def worst_first(checks: Checks) -> list[Check]:
     return sorted(checks.items, key=lambda check: WORST_FIRST.index(check.status))
+
+
+def unpassed(checks: Checks) -> tuple[Check, ...]:
+    return tuple(check for check in worst_first(checks) if check.status != "pass")

@@ -6,8 +6,8 @@ from cmreport.card.blocks import Card, Link
 from cmreport.core.results import Evaluation
 from cmreport.errors import InputError
 from cmreport.formats.markdown import Markdown
-from cmreport.formats.markdown.blocks import stacked
 from cmreport.formats.model_index import with_result
+from cmreport.formats.textual import stacked
 from cmreport.text.spans import joined
 
 START = "<!-- cmreport:start (the next run replaces everything up to cmreport:end) -->"

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from cmreport.card import blocks as kinds
 from cmreport.card.blocks import Block, Card, Cell, Table
-from cmreport.formats.checks import checks_of, worst_first
+from cmreport.formats.checks import checks_of, unpassed
 from cmreport.formats.prose import is_web_address
-from cmreport.formats.tabular import column_titles, is_numeric
+from cmreport.formats.textual import column_titles, is_numeric, stacked
 from cmreport.text.spans import RIGHT_TO_LEFT_MARK, Text, joined, number, visible
 from cmreport.text.wording import Wording
 
@@ -27,21 +27,20 @@ def card_text(card: Card, link: str | None = None) -> str:
     parts = [
         plain.underlined(card.title, "=") + "\n" + plain.paragraph(joined(card.byline, " · ")),
         *(
-            _stacked([plain.underlined(section.title, "-"), plain.blocks(section.blocks)])
+            stacked([plain.underlined(section.title, "-"), plain.blocks(section.blocks)])
             for section in card.sections
         ),
         plain.block(kinds.Link(card.wording.say("summary.full_card"), link or "")),
         plain.paragraph(card.footer),
     ]
-    return _stacked(parts) + "\n"
+    return stacked(parts) + "\n"
 
 
 def gate_failures(card: Card) -> str:
     """The gates that did not pass, and why."""
     checks = checks_of(card)
     assert checks is not None
-    unpassed = tuple(check for check in worst_first(checks) if check.status != "pass")
-    return Plain(card.wording, width=None).block(replace(checks, items=unpassed))
+    return Plain(card.wording, width=None).block(replace(checks, items=unpassed(checks)))
 
 
 def columns_taken(text: str) -> int:
@@ -92,7 +91,7 @@ class Plain:
         return f"{self._mark}{line}\n{self._mark}{rule * min(columns_taken(line), WIDTH)}"
 
     def blocks(self, blocks: Iterable[Block]) -> str:
-        return _stacked(map(self.block, blocks))
+        return stacked(map(self.block, blocks))
 
     def block(self, block: Block) -> str:
         match block:
@@ -113,7 +112,7 @@ class Plain:
             case kinds.KeyNumbers():
                 return "\n".join(map(self._key_number, block.items))
             case kinds.Table():
-                return _stacked([self.paragraph(block.title), self._table(block)])
+                return stacked([self.paragraph(block.title), self._table(block)])
             case kinds.Figure():
                 return self.block(block.table)
             case kinds.Gallery():
@@ -182,7 +181,3 @@ def _columns_of(char: str) -> int:
     if unicodedata.category(char) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(char) in "WF" else 1
-
-
-def _stacked(parts: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, parts))

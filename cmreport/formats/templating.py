@@ -19,11 +19,11 @@ from jinja2 import (
     select_autoescape,
 )
 from jinja2.runtime import Context
-from markupsafe import Markup, escape
 
 from cmreport.errors import InputError, listed
+from cmreport.formats.markup import text_html
 from cmreport.formats.prose import is_web_address, prose_html
-from cmreport.text.spans import Span, Text
+from cmreport.text.spans import Text
 
 OVERRIDABLE = "overridable"
 
@@ -57,11 +57,6 @@ def environment(own_folder: str | None = None) -> Iterator[Environment]:
         raise InputError(f"--templates {own_folder}:{place} {error}") from None
 
 
-def text_html(text: Text, right_to_left: bool = False) -> Markup:
-    html = "".join([_span_html(span, right_to_left) for span in text])
-    return Markup(html.replace("</strong><strong>", ""))
-
-
 @cache
 def _bundled() -> Environment:
     return _environment(FileSystemLoader(templates_folder()))
@@ -89,15 +84,6 @@ def _finalize(context: Context, value: object) -> object:
 @pass_context
 def _plain(context: Context, text: Text) -> str:
     return text.plain(context.get("direction") == "rtl")
-
-
-def _span_html(span: Span, right_to_left: bool) -> str:
-    html = str(escape(span.text))
-    if span.kind == "user":
-        html = f"<bdi>{html}</bdi>"
-    elif span.kind == "number" and right_to_left:
-        html = f'<bdi dir="ltr">{html}</bdi>'
-    return f"<strong>{html}</strong>" if span.strong else html
 
 
 def _data_address(folder: Path, name: str) -> str:

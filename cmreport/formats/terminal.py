@@ -11,6 +11,7 @@ from cmreport.card.sections.method import facts
 from cmreport.core.results import Evaluation
 from cmreport.formats.abridge import abridged, clipped
 from cmreport.formats.plain import aligned, columns_taken, wrapped
+from cmreport.formats.textual import stacked
 from cmreport.text.spans import Text, joined, number
 
 MOST_GATES, LONGEST_NAME = 12, 120
@@ -38,7 +39,7 @@ def summary(card: Card, evaluation: Evaluation, width: int | None = None) -> str
         chain(*map(lines.block, notices)),
         lines.facts(read),
     ]
-    return "\n\n".join(filter(None, ("\n".join(group) for group in groups)))
+    return stacked("\n".join(group) for group in groups)
 
 
 class _Lines:

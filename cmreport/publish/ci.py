@@ -66,12 +66,11 @@ def append_step_summary(path: Path, markdown: str) -> None:
 
 def gate_annotations(card: Card, *, allow_inconclusive: bool) -> list[str]:
     """A GitHub workflow command for each gate that did not pass, failures first."""
-    from cmreport.formats.checks import checks_of, worst_first
+    from cmreport.formats.checks import checks_of, unpassed
 
     checks = checks_of(card)
-    unpassed = [check for check in worst_first(checks) if check.status != "pass"] if checks else []
     lines = []
-    for check in unpassed[:MOST_ANNOTATIONS]:
+    for check in unpassed(checks)[:MOST_ANNOTATIONS] if checks else ():
         level = "warning" if check.status == "inconclusive" and allow_inconclusive else "error"
         titled = card.wording.say("summary.titled", title=check.status_word, text=check.rule)
         title = _escaped(str(titled)[:LONGEST_TITLE]).replace(":", "%3A").replace(",", "%2C")

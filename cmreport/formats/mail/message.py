@@ -1,7 +1,5 @@
 """The MIME message: headers, a plain and an HTML body, and the full card attached."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
@@ -17,6 +15,7 @@ from cmreport.core.results import Evaluation
 from cmreport.formats.mail.addresses import Parties
 from cmreport.formats.mail.body import html_body, plain_body
 from cmreport.formats.mail.text import header_text
+from cmreport.formats.slugs import slug
 from cmreport.text.shorten import shortened
 
 LONGEST_NAME_IN_SUBJECT, LONGEST_VERSION_IN_SUBJECT, LONGEST_FILE_STEM = 60, 24, 40
@@ -82,9 +81,8 @@ def _subject(summary: Card, version: str | None) -> str:
 
 
 def _file_name(results: Evaluation) -> str:
-    name = unicodedata.normalize("NFKD", f"{results.model.name or ''} {results.model.version or ''}")
-    words = re.findall("[a-z0-9]+", name.encode("ascii", "ignore").decode().lower())
-    return f"{'-'.join(words)[:LONGEST_FILE_STEM].rstrip('-')}-model-card.html".lstrip("-")
+    stem = slug(f"{results.model.name or ''} {results.model.version or ''}", LONGEST_FILE_STEM)
+    return f"{stem}-model-card.html".lstrip("-")
 
 
 def _address_list(addresses: Sequence[Address]) -> str:

@@ -2,8 +2,9 @@
 
 import re
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from cmreport.formats.markup import text_html
 from cmreport.text.shorten import width
 from cmreport.text.spans import (
     LEFT_TO_RIGHT_MARK,
@@ -18,8 +19,7 @@ LONGEST_UNBROKEN_WORD = 11
 
 
 def body_text(text: Text, right_to_left: bool) -> Markup:
-    html = "".join(_span_html(span, right_to_left) for span in text)
-    return Markup(html.replace("</strong><strong>", ""))
+    return text_html(text, right_to_left, _in_spans)
 
 
 def narrow_text(text: Text, right_to_left: bool) -> Markup:
@@ -38,11 +38,10 @@ def _needs_direction(span: Span, right_to_left: bool) -> bool:
     return span.kind != "ours" and (right_to_left or has_right_to_left(span.text))
 
 
-def _span_html(span: Span, right_to_left: bool) -> str:
-    html = str(escape(span.text))
+def _in_spans(html: str, span: Span, right_to_left: bool) -> str:
     if span.kind == "user" and any(width(word) > LONGEST_UNBROKEN_WORD for word in span.text.split()):
         html = f'<span class="breakable">{html}</span>'
     if _needs_direction(span, right_to_left):
         direction = "rtl" if span.kind == "user" and reads_right_to_left(span.text) else "ltr"
         html = f'<span dir="{direction}">{html}</span>'
-    return f"<strong>{html}</strong>" if span.strong else html
+    return html

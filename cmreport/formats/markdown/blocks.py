@@ -8,7 +8,7 @@ from cmreport.card import blocks as kinds
 from cmreport.card.blocks import Block, Card, Cell, Section, Table
 from cmreport.formats.markdown.inline import address, code, inline, opening_a_line
 from cmreport.formats.prose import is_web_address, prose_html
-from cmreport.formats.tabular import column_titles, is_numeric
+from cmreport.formats.textual import column_titles, is_numeric, stacked
 from cmreport.text.spans import END_ISOLATE, LEFT_TO_RIGHT_ISOLATE, Span, Text, joined
 from cmreport.text.wording import Wording
 
@@ -26,10 +26,6 @@ def document(card: Card, images: Mapping[str, str] | None = None) -> str:
         markdown.line(card.footer),
     ]
     return markdown.directed(stacked(parts)) + "\n"
-
-
-def stacked(parts: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, parts))
 
 
 class Markdown:

@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 from hashlib import sha256
 
 from cmreport.card.collection.entries import Linker
+from cmreport.formats.slugs import slug
 
 HOME = "."
 RANKINGS = "rankings"
@@ -16,14 +16,14 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def model_folders(names: Iterable[str]) -> dict[str, str]:
-    return _distinct(names, lambda name: _words(name, "[^a-z0-9]+"))
+    return _distinct(names, lambda name: slug(name, LONGEST))
 
 
 def version_folders(versions: Iterable[str]) -> dict[str, str]:
     """The "v" keeps each apart from the files of the model's history."""
 
     def folder(version: str) -> str:
-        return "v" + re.sub(r"^v(?=\d)", "", _words(version, "[^a-z0-9.]+")) if version else "card"
+        return "v" + re.sub(r"^v(?=\d)", "", slug(version, LONGEST, keep_dots=True)) if version else "card"
 
     return _distinct(versions, folder)
 
@@ -35,11 +35,6 @@ def page_path(folder: str, suffix: str) -> str:
 
 def linker(origin: str, suffix: str) -> Linker:
     return lambda folder: posixpath.relpath(f"/{page_path(folder, suffix)}", f"/{origin}")
-
-
-def _words(text: str, unsafe: str) -> str:
-    letters = unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").decode()
-    return re.sub(unsafe, "-", letters).strip("-.")[:LONGEST].rstrip("-.")
 
 
 def _distinct(texts: Iterable[str], readable: Callable[[str], str]) -> dict[str, str]:

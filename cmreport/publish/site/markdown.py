@@ -8,7 +8,8 @@ from cmreport.card.collection.index import Listing
 from cmreport.charts.svg import card_svgs
 from cmreport.formats import html
 from cmreport.formats.markdown import Markdown, document
-from cmreport.formats.markdown.blocks import MARKS, stacked
+from cmreport.formats.markdown.blocks import MARKS
+from cmreport.formats.textual import stacked
 from cmreport.publish.site.addresses import HOME
 from cmreport.publish.site.pages import Made, Site
 from cmreport.text.spans import Span, Text, joined

@@ -4,8 +4,8 @@ import time
 from collections.abc import Mapping, Sequence
 
 from cmreport.errors import OutputError
+from cmreport.publish.smtp.conversation import Failure, attempt
 from cmreport.publish.smtp.server import Server
-from cmreport.publish.smtp.session import Failure, attempt
 
 SECONDS_BEFORE_RETRIES = (1, 4)
 

@@ -142,7 +142,7 @@ def test_retries_end_and_remember_earlier_refusals(start_server):
 
 @pytest.mark.parametrize("action", ["drop", "stall", "nonsense"])
 def test_a_message_that_may_have_arrived_is_not_sent_again(start_server, monkeypatch, action):
-    monkeypatch.setattr("cmreport.publish.smtp.session.PATIENCE_AFTER_MESSAGE", 0.02)
+    monkeypatch.setattr("cmreport.publish.smtp.conversation.PATIENCE_AFTER_MESSAGE", 0.02)
     mailbox = start_server()
     mailbox.script["after storing"] = [action]
     assert "may have been delivered" in str(failure())

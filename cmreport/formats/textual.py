@@ -1,8 +1,14 @@
-"""What Markdown and plain text, whose tables have a single row of titles, both ask of a table."""
+"""What Markdown and plain text share: parts between blank lines, and tables with one row of titles."""
+
+from collections.abc import Iterable
 
 from cmreport.card.blocks import Table
 from cmreport.text.spans import Text
 from cmreport.text.wording import Wording
+
+
+def stacked(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, parts))
 
 
 def column_titles(table: Table, wording: Wording) -> tuple[Text, ...]:
