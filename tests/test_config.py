@@ -43,6 +43,7 @@ def test_paths_are_relative_to_the_file(tmp_path):
         ("postive = 1", "Did you mean 'positive'"),
         ('caveats = "x"', r"belongs under \[about\]"),
         ('[about]\npositive = "x"', "above the first"),
+        ('[about]\nmax-drop = "f1=0.01"', "above the first"),
         ('[about]\ncaveat = "x"', "Did you mean 'caveats'"),
         ('[class_names]\n0 = "no"\npositive = "1"\nrequire = ["recall>=0.9"]', "above the first"),
         ('[about.details]\nrequire = "recall>=0.9"', "above the first"),

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 import pytest
-from click.testing import CliRunner
 
 from cmreport.cli.main import cmreport
 from cmreport.formats import terminal
 from cmreport.formats.plain import columns_taken
+from tests.command import run
 from tests.formats import cards
 
 ROWS = "truth,guess\n" + "cat,cat\n" * 40 + "cat,dog\n" * 10 + "dog,dog\n" * 50
@@ -28,10 +28,6 @@ def step_summary(monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "step")
     return Path("step")
-
-
-def run(*arguments):
-    return CliRunner().invoke(cmreport, arguments, catch_exceptions=False)
 
 
 def render(*arguments):

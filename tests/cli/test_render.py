@@ -4,10 +4,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from cmreport.cli.main import cmreport
 from cmreport.config import read_config
+from tests.command import run
 
 ROWS = "id,y_true,y_pred,site\n" + "".join(
     f"patient-{n},{'well' if n % 3 else 'sick'},{'well' if n % 3 and n % 10 != 1 else 'sick'},s{n % 2}\n"
@@ -19,10 +18,6 @@ ROWS = "id,y_true,y_pred,site\n" + "".join(
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("rows.csv").write_text(ROWS)
-
-
-def run(*arguments):
-    return CliRunner().invoke(cmreport, list(map(str, arguments)), catch_exceptions=False)
 
 
 def results(*arguments, source="rows.csv"):

@@ -15,7 +15,7 @@ from PIL import Image
 
 from cmreport.charts.palette import PALETTE
 from tests.publish.site.samples import named, saved, screening, spam_filter
-from tests.publish.site.serving import served, watched_page
+from tests.serving import served, watched_page
 
 MATERIAL = {"name": "material", "font": False}
 ENGINES = {

@@ -1,11 +1,10 @@
 import pytest
 import yaml
-from click.testing import CliRunner
 from huggingface_hub import ModelCard
 
 import cmreport
-from cmreport.cli.main import cmreport as command
 from tests.awkward import HOSTILE
+from tests.command import run
 
 METADATA = """\
 # Why this licence: ask legal.
@@ -126,7 +125,7 @@ def test_a_readme_that_cannot_be_updated_safely_is_left_alone(readme, existing):
 
 
 def test_the_flag(readme):
-    result = CliRunner().invoke(command, ["demo", "iris", "--huggingface", "README.md"])
+    result = run("demo", "iris", "--huggingface", "README.md")
     assert "Wrote README.md" in result.output and results(readme)
-    result = CliRunner().invoke(command, ["demo", "iris", "--huggingface", "README.md", "-o", "README.md"])
+    result = run("demo", "iris", "--huggingface", "README.md", "-o", "README.md")
     assert result.exit_code == 2 and results(readme)

@@ -1,13 +1,11 @@
 """A card as Jenkins serves it."""
 
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
 import pytest
 
 from cmreport.api.report import Report
+from tests import serving
 from tests.formats import cards
 
 JENKINS_POLICY = "sandbox allow-same-origin; default-src 'none'; img-src 'self'; style-src 'self';"
@@ -18,22 +16,11 @@ LOOKS = """() => [...document.querySelectorAll('h1, h2, .cmr-tiles li, .cmr-stat
   })"""
 
 
-class Jenkins(SimpleHTTPRequestHandler):
-    def end_headers(self):
-        self.send_header("Content-Security-Policy", JENKINS_POLICY)
-        super().end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     folder = tmp_path_factory.mktemp("artifacts")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Jenkins, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield folder, f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with serving.served(folder, JENKINS_POLICY) as host:
+        yield folder, f"{host}/"
 
 
 @pytest.fixture(scope="module")

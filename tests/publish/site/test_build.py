@@ -7,16 +7,15 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import cmreport
 from cmreport import InputError, OutputError, build_site
-from cmreport.cli.main import cmreport as command
 from cmreport.publish.site import workers
 from cmreport.publish.site.addresses import model_folders, version_folders
 from cmreport.publish.site.folder import RECORD
+from tests.command import run
 from tests.core.builders import covid
 from tests.publish.site.samples import saved, screening
 
@@ -38,7 +37,7 @@ def contents(folder):
 
 
 def test_the_command_writes_a_site_whose_download_is_the_standalone_card(results, out):
-    result = CliRunner().invoke(command, ["site", *map(str, results.iterdir()), "-o", str(out)])
+    result = run("site", *results.iterdir(), "-o", out)
     assert (result.exit_code, result.output) == (0, f"Wrote {out / 'index.html'} (3 cards of 2 models)\n")
     download = out / "models/triage/v1.10/triage-v1.10.html"
     assert download.read_text("utf-8") == cmreport.load(results / "1.json").to_html()
@@ -65,7 +64,7 @@ def test_changed_wording_and_templates_are_not_reused(tmp_path, out):
         wording.write_text(f'page.kicker = "{kicker}"')
         wording.with_name("footer.html").write_text(f"<p>{footer}</p>")
         flags = ["-o", out, "--wording", wording, "--templates", wording.parent, "--lang", "fr"]
-        assert CliRunner().invoke(command, ["site", str(results), *map(str, flags)]).exit_code == 0
+        assert run("site", results, *flags).exit_code == 0
         page = (out / "models/other/card/index.html").read_text("utf-8")
         assert f"<p>{footer}</p>" in page and kicker in page
 
@@ -166,7 +165,7 @@ def test_reports_make_a_site_too(out):
 )
 def test_other_inputs_are_refused(tmp_path, out, name, message):
     (tmp_path / "rows.csv").write_text("a,b\n1,1\n")
-    result = CliRunner().invoke(command, ["site", str(tmp_path / name), "-o", str(out)])
+    result = run("site", tmp_path / name, "-o", out)
     assert result.exit_code == 2 and message in result.output
 
 

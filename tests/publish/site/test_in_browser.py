@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from cmreport import build_site
 from tests.core.builders import IRIS, matrix_evaluation
 from tests.publish.site.samples import named, saved, screening
-from tests.publish.site.serving import served, watched_page
+from tests.serving import served, watched_page
 
 NASTY = "</title></script><img src=x onerror=hacked()> ../../{{7*7}} " + "long" * 15
 PAGES = ["index.html", "rankings/index.html", "models/triage/index.html", "models/triage/v1.9/index.html"]

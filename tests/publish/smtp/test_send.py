@@ -7,10 +7,9 @@ from email import policy
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import cmreport
-from cmreport.cli.main import cmreport as command
+from tests.command import run
 
 PARTIES = ("--from", "CI <ci@example.com>", "--to", "ana@example.org")
 
@@ -25,10 +24,6 @@ def rows(tmp_path, monkeypatch):
 def no_chart_engine(monkeypatch):
     for name in ("cli.send.started_early", "cli.render.started_early", "formats.html.page"):
         monkeypatch.setattr(f"cmreport.{name}", lambda *_: pytest.fail("Nothing needs a chart."))
-
-
-def run(*arguments):
-    return CliRunner().invoke(command, arguments, catch_exceptions=False)
 
 
 def send(*arguments, source="rows.csv"):
