@@ -68,13 +68,18 @@ class Census(Struct, frozen=True):
         return int(self.lines.sum())
 
     @property
+    def is_all_scored(self) -> bool:
+        """By every model that has scores."""
+        return all(each.scored.all() for each in self.answers if each.ranges)
+
+    @property
     def is_cut_off(self) -> bool:
         return len(self.lines) > MAX_CELLS
 
 
 def prepared(rows: Rows, models: Sequence[Model]) -> Rows:
     for model in models:
-        rows = model.scoring.prepared(rows) if model.scoring else rows
+        rows = model.scoring.prepared(rows, deciding=model.predicted is None) if model.scoring else rows
     return rows
 
 

@@ -101,7 +101,11 @@ def _rungs(cases: float, all_cases: float, classes: int) -> Rungs:
 
 def class_scores(source: ScoreRows, scores: Scores) -> ScoresFound:
     classes, census, size = source.classes, source.census, len(scores.scoring.numbers)
-    rows = source.rows.reading(scores.scoring.numbers).where(scores.scoring.present)
+    summary, rows = scores.scoring.summary, source.rows
+    if census.is_all_scored:
+        rows = rows.then(lambda frame: summary.with_scores(frame, source.rows.table.decimal_comma))
+    else:
+        rows = scores.scoring.prepared(rows).where(scores.scoring.present)
     if rows.frame.implementation.is_spark_like() and census.size * size > MAX_FROM_SPARK:
         raise InputError(
             f"{census.size:,} rows with {size:,} scores each are past the limit of {MAX_FROM_SPARK:,} scores "
@@ -113,9 +117,10 @@ def class_scores(source: ScoreRows, scores: Scores) -> ScoresFound:
     place[[code for code, _ in columns]] = np.arange(size)
     all_groups = source.group_keys()
     groups = {name: key for name, key in all_groups.items() if key.size * size <= MAX_GROUP_TALLIES}
-    keys = {f"score {at}": scores.scoring.numbers[number].value for at, (_, number) in enumerate(columns)}
+    keys = {f"score {at}": cell for at, cell in enumerate(summary.scores(rows.frame))}
     keys |= {"actual": source.by_actual(place)} | {name: key.cell for name, key in groups.items()}
-    batches = rows.batches(keys, census.size)
+    batches = rows.batches(keys, census.size, size + 1 + len(groups))
+    order = [number for _, number in columns]
 
     cases = np.bincount(place[classes.of_lines(census.actual)], census.lines, size).astype(np.float64)
     whole = _Part(
@@ -124,7 +129,7 @@ def class_scores(source: ScoreRows, scores: Scores) -> ScoresFound:
     parts = {name: [_Part(labels, cases) for _ in range(key.size)] for name, key in groups.items()}
     for action in (_Part.place_rungs, _Part.add):
         for counted in batches():
-            for part, batch in _shared_out(counted, size, whole, groups, parts):
+            for part, batch in _shared_out(counted, order, whole, groups, parts):
                 action(part, batch)
 
     found = whole.counts(scores.probabilities)
@@ -134,10 +139,17 @@ def class_scores(source: ScoreRows, scores: Scores) -> ScoresFound:
 
 
 def _shared_out(
-    counted: Counted, size: int, whole: _Part, groups: dict[str, GroupKey], parts: dict[str, list[_Part]]
+    counted: Counted,
+    order: list[int],
+    whole: _Part,
+    groups: dict[str, GroupKey],
+    parts: dict[str, list[_Part]],
 ) -> Iterator[tuple[_Part, _Batch]]:
     columns, tally = counted
-    scores = np.array([columns[f"score {at}"] for at in range(size)], np.float64)
+    if "score 1" in columns:
+        scores = np.array([columns[f"score {at}"] for at in order], np.float64)
+    else:
+        scores = np.concatenate(columns["score 0"].tolist()).reshape(-1, len(order)).T[order]
     batch = _Batch(scores, columns["actual"].astype(np.intp), tally)
     yield whole, batch
     for name, key in groups.items():

@@ -58,9 +58,9 @@ def refuse_count_sum(rows: Rows, census: Census) -> None:
 
 def unreadable_score(rows: Rows, scoring: Scoring) -> InputError | None:
     """The error for a score that is neither a number nor missing, if there is one."""
-    rows = scoring.prepared(rows).where(~scoring.present)
-    schema = rows.frame.collect_schema()
     numbers = {number.column: number for number in scoring.numbers}
+    rows = scoring.prepared(rows).where(~scoring.present).reading(numbers.values())
+    schema = rows.frame.collect_schema()
     conditions = {column: number.unreadable(schema[column]) for column, number in numbers.items()}
     names = {f"column {at}": column for at, column in enumerate(conditions)}
     flags = {name: conditions[column].cast(nw.Int32) for name, column in names.items()}

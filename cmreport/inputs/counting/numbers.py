@@ -36,7 +36,10 @@ class Number(NamedTuple):
         return nw.col(self.name)
 
     def unreadable(self, kind: DType) -> nw.Expr:
-        """True where there is something other than a number or a way to write that none is known."""
+        """True where there is something other than a number or a way to write that none is known.
+
+        Of a vector, it is asked only where some place has no number.
+        """
         cell = nw.col(self.column)
         if kind.is_nested():
             is_blank = cell.is_null() | (cell.list.len() == self.length)
@@ -47,7 +50,8 @@ class Number(NamedTuple):
             is_blank = cell.is_null() | text.is_in(["", *sorted(MISSING_LIKE)])
             if self.length is not None:
                 is_blank |= text.str.contains(r"^\[.*\bnan\b")
-        return self.value.is_null() & ~is_blank.fill_null(True)
+        is_other = ~is_blank.fill_null(True)
+        return self.value.is_null() & is_other if self.length is None else is_other
 
 
 def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -> Frame:
@@ -55,14 +59,18 @@ def with_numbers(frame: Frame, numbers: Iterable[Number], decimal_comma: bool) -
     kinds = {number: schema[number.column] for number in numbers if number.name not in schema}
     if not kinds:
         return frame
-    vectors = {n.column for n in kinds if n.place is not None}
-    if vectors:
-        frame = frame.with_columns(items(frame, column).alias(_ITEMS + column) for column in sorted(vectors))
+    frame = with_items(frame, kinds)
     if frame.implementation.is_duckdb():
         return _with_numbers_in_sql(frame, kinds, decimal_comma)
     floats = {n.name: _cell(frame, n, kind, decimal_comma).cast(nw.Float64) for n, kind in kinds.items()}
     finite = {number.name: nw.when(is_finite(number.value)).then(number.value) for number in kinds}
     return frame.with_columns(**floats).with_columns(**finite)
+
+
+def with_items(frame: Frame, numbers: Iterable[Number]) -> Frame:
+    vectors = sorted({number.column for number in numbers if number.place is not None})
+    lists = [items(frame, column).alias(_ITEMS + column) for column in vectors]
+    return frame.with_columns(lists) if lists else frame
 
 
 def items(frame: Frame, column: str) -> nw.Expr:
@@ -97,17 +105,31 @@ def _with_numbers_in_sql(frame: Frame, kinds: Mapping[Number, DType], decimal_co
     """Files are read here. Narwhals has no lenient cast, and a pattern would double the time they take."""
     floats, finite = [], []
     for number, kind in kinds.items():
-        cell, name = identifier(number.column), identifier(number.name)
-        if number.place is not None:
-            cell = identifier(_ITEMS + number.column)
-            cell = f"CASE WHEN len({cell}) = {number.length} THEN {cell}[{number.place + 1}] END"
-        elif _is_text(kind):
-            cell = f"replace({cell}::VARCHAR, ',', '.')" if decimal_comma else f"{cell}::VARCHAR"
-        floats.append(f"try_cast({cell} AS DOUBLE) AS {name}")
+        name = identifier(number.name)
+        floats.append(f"{_float_sql(number, kind, decimal_comma)} AS {name}")
         finite.append(f"CASE WHEN {name} - {name} = 0 THEN {name} END AS {name}")
     native = frame.to_native().project(f"*, {', '.join(floats)}").project(f"* REPLACE ({', '.join(finite)})")
     found: Frame = nw.from_native(native)
     return found
+
+
+def _float_sql(number: Number, kind: DType, decimal_comma: bool) -> str:
+    cell = identifier(number.column)
+    if number.place is not None:
+        cell = identifier(_ITEMS + number.column)
+        cell = f"CASE WHEN len({cell}) = {number.length} THEN {cell}[{number.place + 1}] END"
+    elif _is_text(kind):
+        cell = f"replace({cell}::VARCHAR, ',', '.')" if decimal_comma else f"{cell}::VARCHAR"
+    return f"try_cast({cell} AS DOUBLE)"
+
+
+def list_sql(frame: Frame, numbers: Sequence[Number], decimal_comma: bool) -> str:
+    """Whole columns, or all of one vector, as a list of floats. It is valid after `with_items`."""
+    if numbers[0].place is not None:
+        cell = identifier(_ITEMS + numbers[0].column)
+        return f"CASE WHEN len({cell}) = {len(numbers)} THEN try_cast({cell} AS DOUBLE[]) END"
+    schema = frame.collect_schema()
+    return f"[{', '.join(_float_sql(number, schema[number.column], decimal_comma) for number in numbers)}]"
 
 
 def total(terms: Sequence[nw.Expr]) -> nw.Expr:

@@ -24,7 +24,7 @@ class OneScore:
     def __init__(self, source: ScoreRows, scores: Scores) -> None:
         self._source, self._scores = source, scores
         self._rows: Rows = scores.scoring.prepared(source.rows)
-        if not all(each.scored.all() for each in source.census.answers if each.ranges):
+        if not source.census.is_all_scored:
             self._rows = self._rows.where(scores.scoring.present)
         self._keys = {"positive": source.is_actually(scores.label), "score": scores.score}
 

@@ -113,10 +113,13 @@ class Rows(Struct, frozen=True):
             return self.count(keys, ordered=True)
         return self._counted(self.table.collect(self._selected(keys)))
 
-    def batches(self, keys: Exprs, lines: int) -> Callable[[], Iterator[Counted]]:
-        """A way to go through `points` more than once, with only part of a large file's in memory."""
-        size = max(1, _BATCH // len(keys))
-        if lines * len(keys) > _MOST_HELD and self.frame.implementation.is_duckdb():
+    def batches(self, keys: Exprs, lines: int, width: int) -> Callable[[], Iterator[Counted]]:
+        """A way to go through `points` more than once, with only part of a large file's in memory.
+
+        `width` is the numbers in a row, with each of those in a list.
+        """
+        size = max(1, _BATCH // width)
+        if lines * width > _MOST_HELD and self.frame.implementation.is_duckdb():
             query = self._selected(keys).to_native()
             return lambda: (self._counted(_arrays(batch)) for batch in query.to_arrow_reader(size))
         columns, tally = self.points(keys)

@@ -74,7 +74,7 @@ class ScoreFinder(Struct, frozen=True):
 
     def _tried(self, numbers: tuple[Number, ...]) -> _Trial:
         scoring = Scoring(numbers, "per_class")
-        rows = scoring.prepared(self.sample)
+        rows = scoring.prepared(self.sample, deciding=True)
         keys = {"top": scoring.call(deciding=True)}
         keys |= {"predicted": rows.key(self.model.predicted)} if self.model.predicted else {}
         found, _ = rows.count(keys, scoring.least() | {"weakest": scoring.score}, scoring.greatest())

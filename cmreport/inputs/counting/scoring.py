@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from cmreport.inputs.counting.numbers import Number, flag, total
 from cmreport.inputs.counting.rows import Rows
+from cmreport.inputs.counting.summary import Summary
 
 ROUNDING = 1e-3
 """How far outside 0 to 1 a probability may lie."""
 NO_SCORE = -1
-_TOP = "__top "
 
 
 def are_probabilities(low: float, high: float) -> bool:
@@ -46,42 +46,42 @@ class Scoring(Struct, frozen=True):
         return [number.value for number in self.numbers]
 
     @property
+    def summary(self) -> Summary:
+        return Summary(self.numbers)
+
+    @property
     def score(self) -> nw.Expr:
         """The one score, or with a score per class the highest."""
         if self.form == "per_class":
-            return nw.col(_TOP + self.numbers[0].name)
+            return self.summary["high"]
         first, *others = self.values
         return first - others[0] if others else 1 - first if self.form == "complement" else first
 
     @property
     def present(self) -> nw.Expr:
-        return ~total(self.values).is_null()
+        return ~(self.summary["sum"] if self.form == "per_class" else total(self.values)).is_null()
 
-    def prepared(self, rows: Rows) -> Rows:
+    def prepared(self, rows: Rows, deciding: bool = False) -> Rows:
         """Rows on which this scoring's expressions are valid."""
-        rows = rows.reading(self.numbers)
         if self.form != "per_class":
-            return rows
-        top = nw.max_horizontal(*self.values).alias(_TOP + self.numbers[0].name)
-        return rows.then(lambda frame: frame.with_columns(top))
+            return rows.reading(self.numbers)
+        return rows.then(lambda frame: self.summary.added(frame, rows.table.decimal_comma, deciding))
 
     def call(self, deciding: bool) -> nw.Expr:
         """`NO_SCORE`, or else when `deciding`: whether the score reaches the cut, or which is the top one."""
         if not deciding:
             return flag(self.present) - 1
         if self.form == "per_class":
-            last = len(self.numbers)
-            places = (nw.when(x == self.score).then(at).otherwise(last) for at, x in enumerate(self.values))
-            chosen = nw.min_horizontal(*places)
+            chosen = self.summary["place"]
         else:
             chosen = flag(self.score >= self.cut if self.cut_included else self.score > self.cut)
         return nw.when(self.present).then(chosen).otherwise(NO_SCORE).cast(nw.Int32)
 
     def least(self) -> dict[str, nw.Expr]:
-        return {"low": nw.min_horizontal(*self.values) if self.form == "per_class" else self.score}
+        return {"low": self.summary["low"] if self.form == "per_class" else self.score}
 
     def greatest(self) -> dict[str, nw.Expr]:
-        excess = {"excess": (total(self.values) - 1).abs()} if self.form == "per_class" else {}
+        excess = {"excess": (self.summary["sum"] - 1).abs()} if self.form == "per_class" else {}
         return {"high": self.score, **excess}
 
 

@@ -104,7 +104,8 @@ def _rows_as_lists(values: Any, name: str) -> Any:
     if values.shape[1] == 1:
         return flat
     offsets = np.arange(len(values) + 1) * values.shape[1]
-    return pa.LargeListArray.from_arrays(offsets, pa.chunked_array([flat]).combine_chunks())
+    whole = flat.combine_chunks() if isinstance(flat, pa.ChunkedArray) else flat
+    return pa.LargeListArray.from_arrays(offsets, whole)
 
 
 def _mixed(values: list[Any]) -> Any:

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from cmreport.inputs.counting import class_scores, one_score, rows, score_rows
+from cmreport.inputs.counting import class_scores, one_score, rows, score_rows, summary
 from tests.core.builders import scored_sample
-from tests.inputs.counting.engines import assert_same, notices, result
+from tests.inputs.counting.engines import assert_same, notices, on, refusal, result
 
 KEYS = ("roc_auc", "average_precision", "log_loss", "brier")
 ACTUAL, SCORE = scored_sample(0, 30_000)
@@ -85,3 +85,32 @@ def test_streamed_scores_per_class_are_exact(monkeypatch):
     monkeypatch.setattr(rows, "_MOST_HELD", 0)
     monkeypatch.setattr(rows, "_BATCH", 20_000)
     assert_same(result(source, by=("site",), weight="w"), held)
+
+
+def wide(form, faulty=None):
+    """Twenty classes, in an order that is not the labels', with ties and a missing score."""
+    rng = np.random.default_rng(0)
+    scores = rng.integers(1, 9, (200, 20)).astype(float)
+    scores = (scores / scores.sum(axis=1, keepdims=True)).tolist()
+    scores[3][5] = faulty
+    forms = {
+        "columns": {f"prob_c{at}": [row[at] for row in scores] for at in range(19, -1, -1)},
+        "lists": {"score": scores},
+        "text": {"score": [str(row).replace("None", "nan") for row in scores]},
+    }
+    return {"y_true": [f"c{at % 20}" for at in range(200)], "site": SITE[:200], **forms[form]}
+
+
+@pytest.mark.parametrize("held", [0, 10**6])
+@pytest.mark.parametrize(("engine", "form"), [("csv", "columns"), ("csv", "text"), ("parquet", "lists")])
+def test_scores_in_one_list_count_as_they_do_apart(tmp_path, monkeypatch, engine, form, held):
+    source, options = on(engine, wide(form), tmp_path), {"missing": "drop", "by": ("site",)}
+    monkeypatch.setattr(rows, "_MOST_HELD", held)
+    listed = result(source, **options)
+    monkeypatch.setattr(summary, "MOST_APART", 100)
+    assert (listed.source.rows_dropped, listed.metrics["log_loss"].value > 0) == (1, True)
+    assert_same(listed, result(source, **options))
+
+
+def test_an_infinite_score_among_many_is_refused(tmp_path):
+    assert "'prob_c5' at line 5" in refusal(on("csv", wide("columns", np.inf), tmp_path), missing="drop")
