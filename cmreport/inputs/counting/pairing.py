@@ -9,22 +9,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cmreport.core.results import PairedBy
-from cmreport.errors import InputError, listed
+from cmreport.errors import InputError
 from cmreport.inputs.counting.amounts import Amounts
 from cmreport.inputs.counting.census import Census
 from cmreport.inputs.counting.classes import Classes
-from cmreport.inputs.counting.numbers import Number, flag
+from cmreport.inputs.counting.ids import UNPAIRED, id_text, joined, marked_as_baseline
+from cmreport.inputs.counting.numbers import Number
 from cmreport.inputs.counting.rows import BASELINE, Fault, Rows, shown
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.values import coded
 from cmreport.inputs.roles import Roles, candidates, find_column, find_roles, matching_column, name_key
-from cmreport.inputs.table import Frame, Table
+from cmreport.inputs.table import Table
 from cmreport.settings import Settings
 
-_ID = "__id"
 _ID_NAMES = frozenset({"id", "uid", "uuid", "rowid", "caseid", "sampleid", "exampleid", "recordid"})
 _USE_ID = "If the rows are the same cases in another order, name the column that identifies them with --id."
-_UNPAIRED = "To compare on different cases, save the baseline's results as JSON and pass that as --baseline."
 
 
 class Pairing(Struct, frozen=True):
@@ -52,7 +51,7 @@ def pair(table: Table, roles: Roles, baseline: Table | None, settings: Settings)
         raise InputError("--baseline and --baseline-column each name a model to compare with. Give only one.")
     models = candidate, _baseline_model(baseline, roles, settings)
     if settings.id is not None:
-        rows = _joined(*table.together(baseline), settings.id)
+        rows = joined(*table.together(baseline), settings.id)
     elif models[1].actual is None:
         raise InputError(
             f"{baseline.name} has no true labels, so nothing shows that its rows are the same cases in the "
@@ -66,12 +65,8 @@ def pair(table: Table, roles: Roles, baseline: Table | None, settings: Settings)
         own, other = Number(roles.count), Number(BASELINE + theirs)
         rows = rows.reading([own, other])
         faults.append(Fault(own.value != other.value, (own.column, other.column), _different_counts))
-    other_rows = Rows.of(baseline).then(_marked) if models[1].actual else rows
+    other_rows = Rows.of(baseline).then(marked_as_baseline) if models[1].actual else rows
     return Pairing(rows.weighed(amounts), models, (own_rows, other_rows), by, tuple(faults))
-
-
-def _marked(frame: Frame) -> Frame:
-    return frame.rename({name: BASELINE + name for name in frame.columns if name != _ID})
 
 
 def _model(roles: Roles, settings: Settings, prefix: str = "") -> Model:
@@ -106,73 +101,16 @@ def _baseline_model(baseline: Table, own: Roles, settings: Settings) -> Model:
     return replace(model, actual=None) if lacks_actual else model
 
 
-def _id_text(frame: Frame, column: str) -> nw.Expr:
-    """One table may hold as a number, or as `7.0`, the id that the other holds as `7`."""
-    cell = nw.col(column)
-    if (kind := frame.collect_schema()[column]).is_integer():
-        return cell.cast(nw.String)
-    if kind.is_float():
-        is_whole = ((cell.abs() < 2.0**63) & (cell == cell.floor())).fill_null(False)
-        whole = nw.when(is_whole).then(cell).otherwise(0.0).cast(nw.Int64).cast(nw.String)
-        return nw.when(is_whole).then(whole).otherwise(cell.fill_nan(None).cast(nw.String))
-    text = cell.cast(nw.String).str.strip_chars()
-    return nw.when(text.str.ends_with(".0")).then(text.str.replace_all(r"\.0$", "")).otherwise(text)
-
-
-def _joined(table: Table, baseline: Table, wanted: str) -> Rows:
-    own, other = (_with_id(each, wanted) for each in (table, baseline))
-    _refuse_unmatched(table, baseline, own, other)
-    column = find_column(wanted, table.frame.columns, "--id")
-
-    def join(frame: Frame) -> Frame:
-        return frame.with_columns(_id_text(frame, column).alias(_ID)).join(_marked(other), on=_ID)
-
-    return replace(Rows.of(table).then(join), order=_ID)
-
-
-def _with_id(table: Table, wanted: str) -> Frame:
-    try:
-        column = find_column(wanted, table.frame.columns, "--id")
-    except InputError as error:
-        raise InputError(f"In {table.name}: {error}") from None
-    return table.frame.with_columns(_id_text(table.frame, column).alias(_ID))
-
-
-def _refuse_unmatched(table: Table, baseline: Table, own: Frame, other: Frame) -> None:
-    sides = [
-        frame.select(nw.col(_ID).fill_null(""), own=nw.lit(1 - at), other=nw.lit(at))
-        for at, frame in enumerate((own, other))
-    ]
-    times = nw.concat(sides).group_by(_ID).agg(nw.col("own").sum(), nw.col("other").sum())
-    ours, theirs, is_blank = nw.col("own"), nw.col("other"), nw.col(_ID) == ""
-    once = "Each case needs an id of its own."
-    problems = {
-        f"Some rows of {table.name} have no id. {once}": is_blank & (ours > 0),
-        f"Some rows of the baseline, {baseline.name}, have no id. {once}": is_blank,
-        f"Ids repeat in {table.name}: \0. {once}": ours > 1,
-        f"Ids repeat in the baseline, {baseline.name}: \0. {once}": theirs > 1,
-        f"Ids in {table.name} are not in the baseline, {baseline.name}: \0. {_UNPAIRED}": theirs == 0,
-        f"Ids in the baseline, {baseline.name}, are not in {table.name}: \0. {_UNPAIRED}": ours == 0,
-    }
-    sums = {str(at): flag(condition).sum() for at, condition in enumerate(problems.values())}
-    found = table.collect(times.select(**sums))
-    for at, (message, condition) in enumerate(problems.items()):
-        if (size := found[str(at)][0]) and size > 0:
-            examples = table.collect(times.filter(condition).select(_ID).sort(_ID).head(3))[_ID].tolist()
-            more = f" and {int(size) - len(examples):,} more" if size > len(examples) else ""
-            raise InputError(message.replace("\0", listed(examples) + more))
-
-
 def _different_ids(rows: Rows, table: Table, baseline: Table) -> Iterator[Fault]:
     """Files sorted by class have the same labels in the same order, however their cases are shuffled."""
     for own in table.frame.columns:
         if name_key(own) in _ID_NAMES and (theirs := matching_column(own, baseline.frame.columns)):
             yield Fault(
-                _id_text(rows.frame, own) != _id_text(rows.frame, BASELINE + theirs),
+                id_text(rows.frame, own) != id_text(rows.frame, BASELINE + theirs),
                 (own, BASELINE + theirs),
                 lambda place, ids: (
                     f"The id at {place} is {ids[0]}, but the baseline's in the same position is {ids[1]}. "
-                    f"{_USE_ID} {_UNPAIRED}"
+                    f"{_USE_ID} {UNPAIRED}"
                 ),
             )
 
@@ -180,7 +118,7 @@ def _different_ids(rows: Rows, table: Table, baseline: Table) -> Iterator[Fault]
 def _different_counts(place: str, counts: list[str]) -> str:
     return (
         f"The count at {place} is {counts[0]}, but the baseline's is {counts[1]}, so these rows are not the "
-        f"same cases. {_UNPAIRED}"
+        f"same cases. {UNPAIRED}"
     )
 
 
@@ -192,7 +130,7 @@ def refuse_uneven(pairing: Pairing, census: Census) -> None:
         if own != other:
             raise InputError(
                 f"{table.name} has {own:,} rows and the baseline, {baseline.name}, has {other:,}, so they "
-                f"cannot be paired, by position or with --id. {_UNPAIRED}"
+                f"cannot be paired, by position or with --id. {UNPAIRED}"
             )
 
 
@@ -212,5 +150,5 @@ def refuse_other_truth(pairing: Pairing, rows: Rows, census: Census, classes: Cl
         raise InputError(
             f"The true labels differ from the baseline's in {size:,} of {census.size:,} rows, paired by "
             f"{pairing.by}. At {place}, {shown(own)} is {labels[0]} and {shown(other)} is {labels[1]}. "
-            f"{advice or 'Evaluate both models against the same labels.'} {_UNPAIRED}"
+            f"{advice or 'Evaluate both models against the same labels.'} {UNPAIRED}"
         )
