@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 import cmreport
+from cmreport.formats.plain import card_text
 
 HOSTILE = [
     "<b>x</b>",
@@ -92,3 +93,10 @@ CASES = {
 @cache
 def awkward(case, lang="en"):
     return cmreport.evaluate(**CASES[case](), lang=lang)
+
+
+def text_of(report):
+    """All that the card says, on one line."""
+    card = report.documents.card
+    captions = [str(figure.caption) for figure in card.figures().values()]
+    return " ".join([*card_text(card).split(), *captions])

@@ -68,6 +68,12 @@ class Narrator:
         labels = list(dict.fromkeys(group.label for group in self.evaluation.slices))
         return dict(zip(labels, shortened([visible(label) for label in labels], LONGEST_NAME), strict=True))
 
+    @cached_property
+    def _derived_groupings(self) -> set[str]:
+        """Crossings and ranges. Any other's name is a column's own, marks and all."""
+        crossed = {group.column for group in self.evaluation.slices if " × " in group.label}
+        return crossed | {grouping.column for grouping in self.evaluation.groupings if grouping.ordered}
+
     def name(self, label: str) -> Text:
         return user(self._names.get(label) or shortened([label], LONGEST_NAME)[0])
 
@@ -81,6 +87,8 @@ class Narrator:
 
     def grouping_name(self, column: str) -> Text:
         """Without the marks that `--by` is typed with: `age:18,65*site` reads as age × site."""
+        if column not in self._derived_groupings:
+            return user(column.removesuffix(":each") or column)
         return user(" × ".join(_CUTS.sub("", part).strip() or part for part in column.split("*")))
 
     def quoted_columns(self, columns: Sequence[str]) -> Text:

@@ -76,7 +76,8 @@ def _all_digits(value: Decimal) -> str:
 def _percent(share: float, apart_from: Sequence[float]) -> str:
     if share in (0, 1):
         return f"{share * 100:.0f}"
-    return _rounded(share * 100, 1, [0, 100, *(other * 100 for other in apart_from)])
+    others = [other for other in apart_from if abs(other - share) > 10**-MOST_PLACES]
+    return _rounded(share * 100, 1, [0, 100, *(other * 100 for other in others)])
 
 
 def _rounded(value: float, places: int, apart_from: Sequence[float]) -> str:

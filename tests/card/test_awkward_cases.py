@@ -5,8 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import cmreport
-from cmreport.formats.plain import card_text
-from tests.awkward import CASES, awkward
+from tests.awkward import CASES, awkward, text_of
 
 # What a sentence shows when its numbers did not fit it.
 SLIPS = re.compile(
@@ -14,12 +13,6 @@ SLIPS = re.compile(
     r"|(?<![\d,.])1 (cases|classes|groups|rows|misses)\b"
     r"|\b0 (cases|classes|groups|rows)\b|undefined of |−0\.0+\b(?!\.?\d)"
 )
-
-
-def text_of(report):
-    card = report.documents.card
-    captions = [str(figure.caption) for figure in card.figures().values()]
-    return " ".join([*card_text(card).split(), *captions])
 
 
 @pytest.mark.parametrize("lang", ["en", "he"])

@@ -4,13 +4,9 @@ import pytest
 import cmreport
 from cmreport.card.blocks import Explanation, Fold, KeyNumbers
 from cmreport.examples import example
-from cmreport.formats.plain import card_text
+from tests.awkward import text_of
 
 COVID = {"matrix": [[50, 2], [1, 47]], "labels": ["healthy", "sick"], "positive": "sick"}
-
-
-def text_of(report):
-    return " ".join(card_text(report.documents.card).split())
 
 
 def blocks_of(report, key):
@@ -123,3 +119,22 @@ def test_thresholds_say_which_mix_of_classes_they_are_for(tmp_path):
     example().save(tmp_path / "results.json")
     assert note in text_of(cmreport.load(tmp_path / "results.json", prevalence=0.05))
     assert "do not allow for “fraud”" not in text
+
+
+def test_equal_shares_are_written_alike():
+    text = text_of(cmreport.evaluate([0, 0, 1], [0, 0, 0]))
+    assert "would be right on 66.7% of cases. The model is right on 66.7%." in text
+
+
+def test_a_gate_on_scores_says_which_rows_it_could_not_see():
+    scores = [0.9, 0.1, None, None]
+    report = cmreport.evaluate([1, 0, 1, 0], [1, 0, 0, 1], scores=scores, require="roc_auc>=0.99")
+    assert "2 rows have no score" in report.to_markdown()
+    assert "That leaves out 2 rows with no score." in report.documents.junit()
+
+
+def test_mcnemar_never_contradicts_the_verdict_on_accuracy():
+    actual, predicted = np.repeat([1, 0], [72, 71]), np.repeat([0, 1, 0], [3, 69, 71])
+    report = cmreport.evaluate(actual, predicted, baseline=np.repeat([1, 0], [83, 60]))
+    assert report.comparison.changes["accuracy"] == "too_close"
+    assert "That split is borderline (McNemar’s p = 0.035)" in text_of(report)

@@ -154,3 +154,17 @@ def test_a_notebook_keeps_its_own_styles(browser):
         assert page.evaluate(styles) == alone
         assert page.locator(".cmr").count() == 2
         assert page.locator(".cmr [id]").count() == 0
+
+
+def test_a_notebooks_styles_do_not_reach_the_card(browser):
+    jupyter = """.area dt { float: left; width: 20%; } .area dd { float: left; width: 80%; }
+        .area.rendered ul:not(.inline) { padding-left: 2em; } .area.rendered td { padding: 2em; }"""
+    boxes = "[...document.querySelectorAll('.cmr :is(dt, li, td)')].map(x => [x.offsetLeft, x.offsetWidth])"
+    card = example("covid")._repr_html_()
+    layouts = []
+    for styles in ("", jupyter):
+        head = f"<!doctype html><meta charset=utf-8><link rel=icon href=data:,><style>{styles}</style>"
+        with shown(browser, f"{head}<div class='area rendered'>{card}</div>") as page:
+            assert page.locator(".cmr-tiles").evaluate("x => getComputedStyle(x).display") == "grid"
+            layouts.append(page.evaluate(boxes))
+    assert layouts[0] == layouts[1]

@@ -100,8 +100,9 @@ def _pairing(narrator: Narrator, comparison: Comparison) -> Text:
         say("change.fixed_and_broken", fixed=comparison.fixed, broken=comparison.broken),
     ]
     if comparison.mcnemar_p is not None and comparison.fixed + comparison.broken:
-        key = "change.mcnemar.clear" if comparison.mcnemar_p < 0.05 else "change.mcnemar.unclear"
-        sentences.append(say(key, p=narrator.numbers.probability(comparison.mcnemar_p)))
+        is_clear = comparison.changes.get("accuracy") in ("better", "worse")
+        split = "unclear" if comparison.mcnemar_p > 0.05 else "clear" if is_clear else "borderline"
+        sentences.append(say(f"change.mcnemar.{split}", p=narrator.numbers.probability(comparison.mcnemar_p)))
     return joined(sentences)
 
 

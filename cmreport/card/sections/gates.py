@@ -2,6 +2,7 @@
 
 from cmreport.card.blocks import Check, Checks, Status
 from cmreport.card.narrator import Narrator
+from cmreport.core.metrics import METRICS
 from cmreport.core.results import Gate
 from cmreport.text.spans import Text, joined, user
 
@@ -45,6 +46,9 @@ def _finding(narrator: Narrator, gate: Gate) -> Text:
             len(sentences) if gate.not_passed else 1,
             narrator.say(key, checked=gate.checked, not_passed=gate.not_passed),
         )
+    if METRICS[gate.metric].scope == "scores":
+        doubts = filter(None, map(narrator.notice, ("scores_missing", "scores_reversed")))
+        sentences += [narrator.say(f"gates.{notice.code}", count=notice.count or 0) for notice in doubts]
     if gate.rows_needed:
         sentences.append(narrator.say("gates.rows_needed", rows=gate.rows_needed))
     return joined(sentences)

@@ -6,7 +6,7 @@ from cmreport.card.blocks import Block, Bullets, Cell, Figure, Fold, Heading, Pa
 from cmreport.card.intervals import interval_plot, interval_rows
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import Guide
-from cmreport.core.results import Gap, GroupingResult, Slice
+from cmreport.core.results import POOLED_GROUP, Gap, GroupingResult, Slice
 from cmreport.text.spans import Text, joined
 
 COLUMNS_WITH_POSITIVE = ("accuracy", "recall", "precision", "fpr", "selection_rate")
@@ -88,7 +88,8 @@ def _grouping(narrator: Narrator, grouping: GroupingResult, key: str) -> list[Bl
         slices.sort(key=lambda group: (not group.weak, _accuracy(group)))
     shown, folded = slices[:MOST_SHOWN], slices[MOST_SHOWN:MOST_LISTED]
     blocks: list[Block] = [Heading(say("groups.by", column=narrator.grouping_name(grouping.column)))]
-    if any(group.metrics["accuracy"].value is not None for group in shown):
+    # The pool alone is all of the cases again.
+    if any(group.metrics["accuracy"].value is not None and group.label != POOLED_GROUP for group in shown):
         blocks.append(_figure(narrator, key, grouping, shown, _finding(narrator, slices)))
     if folded:
         title = say("groups.more", count=len(folded))
