@@ -13,6 +13,13 @@ from cmreport.errors import InputError, listed, quoted, suggestion
 from cmreport.settings import About, Settings
 
 MISPLACED = " Options go above the first [table]."
+FROM_SCIKIT_LEARN = {
+    "pos_label": "positive",
+    "target_names": "class_names",
+    "sample_weight": "weights",
+    "y_score": "scores",
+    "y_proba": "scores",
+}
 
 
 def checked(given: Mapping[str, object], place: str = "") -> Options:
@@ -34,6 +41,8 @@ def _name_of(key: str) -> str:
 def _nearest(name: str) -> str:
     if name in About.__struct_fields__:
         return " It belongs under [about]."
+    if name in FROM_SCIKIT_LEARN:
+        return f" Did you mean {quoted(FROM_SCIKIT_LEARN[name])}?"
     return suggestion(name, (option.key for option in options().values()))
 
 
@@ -75,6 +84,8 @@ def _as_meant(option: Option, value: Any) -> object:
             if isinstance(value, Iterable) and not isinstance(value, str)
             else [_as_text(value)]
         )
+    if option.name == "class_names" and isinstance(value, Iterable) and not isinstance(value, str | Mapping):
+        value = dict(value.items() if hasattr(value, "items") else enumerate(value))
     if isinstance(option.kind, inspect.StrType | inspect.DictType | inspect.StructType):
         return _as_text(value)
     if isinstance(value, bool):

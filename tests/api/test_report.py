@@ -85,6 +85,13 @@ def test_a_gate_on_one_grouping_keeps_the_others():
 def test_a_misspelt_option_suggests_the_right_one():
     with pytest.raises(cmreport.InputError, match="Did you mean 'positive'"):
         cmreport.evaluate(ACTUAL, PREDICTED, postive="sick")
+    with pytest.raises(cmreport.InputError, match="Did you mean 'positive'"):
+        cmreport.evaluate(ACTUAL, PREDICTED, pos_label="sick")
+
+
+def test_class_names_may_be_listed_in_the_order_of_their_codes():
+    report = cmreport.evaluate([0, 1], [0, 1], class_names=np.array(["benign", "malignant"]))
+    assert report.results.model.class_names == {"0": "benign", "1": "malignant"}
 
 
 def test_saving_takes_only_options_about_outputs(tmp_path):
