@@ -47,7 +47,7 @@ def _finding(narrator: Narrator, gate: Gate) -> Text:
             narrator.say(key, checked=gate.checked, not_passed=gate.not_passed),
         )
     if METRICS[gate.metric].scope == "scores":
-        doubts = filter(None, map(narrator.notice, ("scores_missing", "scores_reversed")))
+        doubts = filter(None, (narrator.notice("scores_missing"), narrator.notice("scores_reversed")))
         sentences += [narrator.say(f"gates.{notice.code}", count=notice.count or 0) for notice in doubts]
     if gate.rows_needed:
         sentences.append(narrator.say("gates.rows_needed", rows=gate.rows_needed))
