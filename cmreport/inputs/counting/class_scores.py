@@ -148,7 +148,7 @@ def _shared_out(
     columns, tally = counted
     if "score 1" in columns:
         scores = np.array([columns[f"score {at}"] for at in order], np.float64)
-    else:
+    else:  # they came as one list
         scores = np.concatenate(columns["score 0"].tolist()).reshape(-1, len(order)).T[order]
     batch = _Batch(scores, columns["actual"].astype(np.intp), tally)
     yield whole, batch

@@ -29,6 +29,10 @@ def test_a_frame_is_counted_on_spark(predictions):
     check(read(predictions, Settings()))
 
 
+def test_vectors_as_text_on_spark(predictions):
+    check(read(predictions.withColumn("probability", predictions.probability.cast("string")), Settings()))
+
+
 def test_what_spark_writes(predictions, tmp_path):
     predictions.write.partitionBy("label").parquet(str(tmp_path / "parquet"))
     check(read(tmp_path / "parquet", Settings()))
