@@ -37,6 +37,8 @@ def _on_reading(results: Evaluation) -> Iterator[str]:
                 f"No scores were read from {listed(notice.columns, 4)}. To use them, name the positive "
                 "class's column with --score, or repeat --score once for each class."
             )
+        if notice.code == "weights_unused":
+            yield f"If {listed(notice.columns)} holds sampling weights, name it with --weight."
     codes = {notice.code for notice in results.notices}
     has_one_score = len(results.labels) == 2 and results.source.scores and "confidence_converted" not in codes
     if "threshold_unused" in codes and has_one_score:

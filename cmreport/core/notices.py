@@ -18,6 +18,7 @@ MOST_SERIOUS_FIRST: tuple[NoticeCode, ...] = (
     "not_clearly_better_than_guessing",
     "never_predicted",
     "only_predicted",
+    "weights_unused",
     "threshold_unused",
     "rows_dropped",
     "missing_like_labels",

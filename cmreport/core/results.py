@@ -40,6 +40,7 @@ NoticeCode = Literal[
     "scores_missing",  # count: rows left out of the score metrics only
     "scores_reversed",  # value: the ROC AUC
     "confidence_converted",  # columns
+    "weights_unused",  # columns: named like sampling weights, but not given as such
     "threshold_unused",  # value: the stated threshold, which the given predictions do not follow
     "scores_binned",  # value: the bound on the error
 ]

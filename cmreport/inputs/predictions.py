@@ -1,5 +1,6 @@
 """From a table of predictions to counts."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -25,9 +26,11 @@ from cmreport.inputs.counting.scope import refuse_totals, refuse_uncounted
 from cmreport.inputs.counting.score_rows import ScoreRows
 from cmreport.inputs.counting.scoring import Model
 from cmreport.inputs.counting.survey import survey
-from cmreport.inputs.roles import Roles, find_roles
+from cmreport.inputs.roles import Roles, find_roles, name_key
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings
+
+_WEIGHT = re.compile("(sample|sampling|case|survey)?weights?")
 
 
 def read_predictions(
@@ -71,7 +74,7 @@ def read_predictions(
         candidate.decided_by,
         dropped,
     )
-    notices = (*classes.notices, *_score_notices(judgements, settings))
+    notices = (*classes.notices, *_score_notices(judgements, settings), *_weight_notices(table, roles))
     return Reading(counts, source, classes.positive, candidate.threshold, notices)
 
 
@@ -82,6 +85,14 @@ def _with_readable_scores(rows: Rows, model: Model, answers: Answers) -> Model:
     if model.scores_named or model.predicted is None:
         raise error
     return replace(model, scoring=None, unused=model.scoring.columns)
+
+
+def _weight_notices(table: Table, roles: Roles) -> list[Notice]:
+    """A column named `weight` may be in kilograms, so it is never taken unasked."""
+    named = [
+        name for name in table.frame.columns if _WEIGHT.fullmatch(name_key(name)) and name != roles.count
+    ]
+    return [Notice("weights_unused", columns=(named[0],))] if named and not roles.weight else []
 
 
 def _score_notices(judgements: Sequence[Judgement], settings: Settings) -> Iterator[Notice]:

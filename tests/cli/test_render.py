@@ -200,3 +200,12 @@ def test_the_demo_says_that_it_is_synthetic_and_keeps_a_users_file():
     assert "Synthetic" in run("demo", "-o", "demo.md").stdout
     assert "would overwrite" in refusal("demo", "--data", "rows.csv")
     assert Path("rows.csv").read_text() == ROWS
+
+
+def test_a_column_named_like_weights_is_pointed_out_and_not_used():
+    Path("rows.csv").write_text("y_true,y_pred,Sample Weight\n1,1,9\n0,1,1\n")
+    assert "If 'Sample Weight' holds sampling weights" in run("render", "rows.csv", "-o", "a.md").stdout
+    assert results()["metrics"]["accuracy"]["value"] == 0.5
+    assert (
+        "sampling weights," not in run("render", "rows.csv", "--weight", "Sample Weight", "-o", "a.md").stdout
+    )

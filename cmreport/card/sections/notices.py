@@ -6,7 +6,9 @@ from cmreport.core.results import Notice
 from cmreport.text.spans import Text
 
 SERIOUS = frozenset({"no_better_than_guessing", "one_class", "scores_reversed"})
-ON_METHOD = frozenset({"undefined_in_average", "scores_unused", "confidence_converted", "scores_binned"})
+ON_METHOD = frozenset(
+    {"undefined_in_average", "scores_unused", "weights_unused", "confidence_converted", "scores_binned"}
+)
 MOST_NAMED = 4
 
 

@@ -146,5 +146,6 @@ def _no_predictions(rows: Rows, census: Census, model: Model, actual: str) -> In
         f"There are no predicted labels, and the scores in {columns} cannot be matched to the classes, which "
         f"are {listed(census.actual.names)}. Name the predictions with --predicted, or the scores with "
         "--score: one column for two classes, or else a column named after each class. For vectors, list "
-        "the classes in their order with --labels."
+        "the classes in their order with --labels. If the columns call the classes by other names, give "
+        "those under [class_names] in cmreport.toml."
     )
