@@ -105,9 +105,9 @@ class ScoreTally(Struct, frozen=True):
                 return tally.map(lambda amounts: np.multiply(amounts, chosen, dtype=np.float64))
             return tally.map(lambda amounts: np.add.reduceat(amounts * chosen, starts, dtype=np.float64))
 
-        distinct = (
-            scores if starts is None else scores[starts]
-        ) + 0.0  # -0.0 and 0.0 tie, and either could have come first
+        distinct = scores if starts is None else scores[starts]
+        if not distinct.all():
+            distinct = distinct + 0.0  # -0.0 and 0.0 tie, and either could have come first
         return cls(distinct, side(positive), side(~positive))
 
 

@@ -25,13 +25,16 @@ def hardware():
     return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
 
 
-def run(command, timeout=600, cwd=None):
-    """None if it takes too long. Memory is the highest sampled sum over the process and its children."""
+def run(command, timeout=600, cwd=None, *, memory=True):
+    """None if it takes too long. Memory is the highest sampled sum over the process and its children.
+
+    Sampling takes time from a tool that uses every core, so a fair race is run without it.
+    """
     peak, finished = 0, threading.Event()
 
     def watch(process):
         nonlocal peak
-        while not finished.wait(SAMPLE_EVERY):
+        while not finished.wait(SAMPLE_EVERY if memory else timeout):
             if time.perf_counter() - start > timeout:
                 process.kill()
             with suppress(psutil.Error, OSError):

@@ -32,20 +32,20 @@ def measure(arguments, workload, folder):
         [sys.executable, arguments.peers / "workloads.py", workload, data, arguments.seed], check=True
     )
     tools = commands(arguments, workload, data, page)
-    runs, sizes = {tool: [] for tool in tools}, {}
+    sizes, times = {}, {}
+    for tool, command in tools.items():
+        if first := run(command, arguments.timeout):
+            sizes[tool], times[tool] = f"{first.megabytes:,.0f} | {page.stat().st_size / 1e3:,.0f}", []
     for _ in range(arguments.runs):
-        for tool, command in tools.items():
-            if None not in runs[tool]:
-                runs[tool].append(run(command, arguments.timeout))
-                sizes[tool] = page.stat().st_size
-    ours = statistics.median(each.seconds for each in runs["cmreport"])
-    for tool, measured in runs.items():
-        if None in measured:
-            cells = f"over {arguments.timeout} | over {arguments.timeout / ours:.0f}× | |"
+        for tool, measured in times.items():
+            measured.append(run(tools[tool], memory=False).seconds)
+    ours = statistics.median(times["cmreport"])
+    for tool in tools:
+        if tool in times:
+            seconds = statistics.median(times[tool])
+            cells = f"{seconds:.2f} | {seconds / ours:.1f}× | {sizes[tool]}"
         else:
-            seconds = statistics.median(each.seconds for each in measured)
-            memory = max(each.megabytes for each in measured)
-            cells = f"{seconds:.2f} | {seconds / ours:.1f}× | {memory:,.0f} | {sizes[tool] / 1e3:,.0f}"
+            cells = f"over {arguments.timeout} | over {arguments.timeout / ours:.0f}× | |"
         print(f"| {workload} | {tool} | {cells} |", flush=True)
 
 
