@@ -5,7 +5,6 @@ import time
 
 import duckdb
 import numpy as np
-import pandas as pd
 import polars as pl
 import pyarrow as pa
 from sklearn.metrics import classification_report
@@ -33,7 +32,6 @@ def main(rows=10_000_000):
         "Integers, lists": lambda: [side.tolist() for side in codes],
         "Strings, NumPy": lambda: names,
         "Strings, lists": lambda: [side.tolist() for side in names],
-        "Strings, pandas": lambda: [pd.Series(side) for side in names],
     }
     for name, make in sequences.items():
         sides = make()
