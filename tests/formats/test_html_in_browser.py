@@ -131,6 +131,7 @@ def test_chart_text_stays_inside_its_chart(browser, name):
         return Math.max(sideways, frame.top - own.top, own.bottom - frame.bottom) > 8;
     }).map(text => text.textContent)"""
     with shown(browser, html_of(name)) as page:
+        page.add_style_tag(content=".cmr { --cmr-sans: Arial; }")  # the system's own font may be any width
         assert page.evaluate(outside) == []
 
 
