@@ -1,6 +1,7 @@
 """Real builds by each docs engine."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -119,6 +120,8 @@ def test_zensical_never_shows_stale_numbers(tmp_path):
     config = project(tmp_path, MATERIAL, page, watch=["results"])
     for found in (71, 72):
         saved(tmp_path / "results", screening("Triage", found=found))
+        # Zensical goes by whole seconds, and both saves can fall in one.
+        os.utime(tmp_path / "results" / "0.json", (found, found))
         build("zensical", config)
         assert f"found {found}" in (tmp_path / "site" / "index.html").read_text("utf-8")
 
