@@ -3,6 +3,7 @@
 import os
 import re
 import threading
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -80,14 +81,23 @@ def fetch(query: Relation) -> dict[str, NDArray[Any]]:
         casts = ("::VARCHAR" if kind.id == "enum" else "" for kind in query.types)
         names = map(identifier, query.columns)
         query = query.project(", ".join(f"{n}{cast} AS {n}" for n, cast in zip(names, casts, strict=True)))
+    return {name: _unmasked(values) for name, values in _interruptibly(query).items()}
+
+
+def _interruptibly(query: Relation) -> dict[str, Any]:
+    """DuckDB misses Ctrl-C while the calling thread does a query's work, so this one only waits."""
+    runner = ThreadPoolExecutor(1)
+    running = runner.submit(query.fetchnumpy)
+    runner.shutdown(wait=False)
     try:
-        arrays = query.fetchnumpy()
-    except (duckdb.InterruptException, RuntimeError) as error:
-        if "interrupted" not in str(error).lower():
-            raise
-        connection().interrupt()
-        raise KeyboardInterrupt from None
-    return {name: _unmasked(values) for name, values in arrays.items()}
+        return running.result()
+    finally:
+        # More than once, as the query may not have begun. One on the user's own connection runs on.
+        for _ in range(20):
+            if running.done():
+                break
+            connection().interrupt()
+            wait([running], 0.1)
 
 
 def _unmasked(values: Any) -> NDArray[Any]:
