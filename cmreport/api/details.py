@@ -53,7 +53,8 @@ def described(
     comparison = evaluation.comparison
     if comparison:
         # Only the baseline takes its file's name: the model's marks its comment, with or without one.
-        lent = _stem(baseline_paths) if _stem(baseline_paths) != _stem(paths) else None
+        stem = _stem(baseline_paths)
+        lent = None if stem == _stem(paths) else stem
         name = settings.baseline_name or comparison.baseline_name or settings.baseline_column or lent
         comparison = replace(comparison, baseline_name=name)
     return replace(evaluation, model=model, comparison=comparison)

@@ -31,9 +31,10 @@ def demo(which: str, data: str | None, **flags: Any) -> None:
     """
     given = given_by(flags, look=False)
     if data:
-        if Path(data).is_file() and Path(data).read_bytes() != synthetic_csv():
+        path, rows = Path(data), synthetic_csv()
+        if path.is_file() and path.read_bytes() != rows:
             raise click.UsageError(f"{data} exists, and the demo would overwrite it. Choose another name.")
-        write_all({Path(data): synthetic_csv()})
+        write_all({path: rows})
         tell(f"Wrote {data}")
         if not given.flags.keys() & {"output", "huggingface"}:
             return

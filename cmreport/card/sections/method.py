@@ -41,7 +41,7 @@ def facts(narrator: Narrator, only: Sequence[str] = ()) -> list[tuple[Text, Text
     }
     named = {role: [name for name in names if name] for role, names in columns.items()}
     found = {
-        "input": say(f"method.input.{source.kind}", rows=evaluation.n, classes=len(evaluation.labels)),
+        "input": say(f"method.input.{source.kind}", rows=evaluation.n),
         **{role: narrator.quoted_columns(names) for role, names in named.items() if names},
         "decided": Text() if source.decided_by == "predictions" else decided,
         "positive": narrator.names([evaluation.positive])

@@ -9,7 +9,7 @@ from cmreport.core.metrics import METRICS
 
 def key_numbers(narrator: Narrator) -> Section:
     tiles = tuple(map(Explainer(narrator).key_number, key_metrics(narrator.evaluation)))
-    note = Paragraph(narrator.say("key_numbers.note", rows=narrator.evaluation.n), "note")
+    note = Paragraph(narrator.say("key_numbers.note"), "note")
     return Section("key-numbers", narrator.say("key_numbers.title"), (KeyNumbers(tiles), note))
 
 

@@ -23,7 +23,7 @@ def warnings(narrator: Narrator) -> list[blocks.Notice]:
         if notice.code not in ON_METHOD
     ]
     if narrator.evaluation.weighted:
-        text = narrator.say("notice.weights.text", rows=narrator.evaluation.n, total=narrator.total)
+        text = narrator.say("notice.weights.text", total=narrator.total)
         found.append(blocks.Notice(narrator.say("notice.weights.title"), text))
     return found
 
