@@ -47,7 +47,7 @@ def max_error(scores: ScoreCounts) -> float:
         if sweep.has_both_classes:
             errors.append(_ranking_error(sweep, merged))
         if sweep.has_both_classes and len(scores.by_class) == 1:
-            errors.append(_ranking_error(mirrored(tally), merged[::-1]))
+            errors.append(_ranking_error(Sweep(mirrored(tally)), merged[::-1]))
         if scores.probabilities and len(scores.by_class) == 1:
             unsummed = [metric for metric in metrics_of(LossMetric) if not getattr(scores, metric.key)]
             errors += [_loss_error(metric, tally, merged) for metric in unsummed]

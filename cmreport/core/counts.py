@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from msgspec import Struct
@@ -12,6 +13,7 @@ from cmreport.core.results import Notice, PairedBy, Source
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
+_WORTH_THREADS = 100_000
 
 
 class Tally(Struct, frozen=True):
@@ -24,6 +26,10 @@ class Tally(Struct, frozen=True):
     @classmethod
     def unweighted(cls, rows: Floats) -> Tally:
         return cls(rows, rows, rows)
+
+    @classmethod
+    def of_ones(cls, size: int) -> Tally:
+        return cls.unweighted(np.broadcast_to(1.0, size))
 
     @classmethod
     def combine(cls, tallies: Sequence[Tally], function: Callable[..., Floats]) -> Tally:
@@ -112,15 +118,18 @@ class ScoreTally(Struct, frozen=True):
 
 
 def _falling(scores: Floats, positive: NDArray[np.bool_]) -> tuple[Floats, NDArray[np.bool_]]:
-    """Sorting values and finding the positives among them again is several times as fast as an argsort."""
-    negated = -scores
-    wanted = np.sort(negated[positive])
-    negated.sort()
-    # Equal scores are interchangeable, so the positives take the first places among them.
-    places = np.searchsorted(negated, wanted) + np.arange(len(wanted)) - np.searchsorted(wanted, wanted)
-    found = np.zeros(len(scores), np.bool_)
-    found[places] = True
-    return np.negative(negated, out=negated), found
+    """Sorting each class's values and merging them is several times as fast as an argsort of them all."""
+    runs, positives = np.concatenate([scores[positive], scores[~positive]]), np.count_nonzero(positive)
+    np.negative(runs, out=runs)
+    if len(runs) < _WORTH_THREADS:
+        runs[:positives].sort()
+        runs[positives:].sort()
+    else:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(np.ndarray.sort, np.split(runs, sorted([positives, len(runs) // 2]))))
+    order = np.argsort(runs, kind="stable")
+    merged = runs[order]
+    return np.negative(merged, out=merged), order < positives
 
 
 class LossSums(Struct, frozen=True):

@@ -13,7 +13,7 @@ from cmreport.core.counts import Floats, LossSums, ScoreCounts, ScoreTally, Tall
 from cmreport.core.intervals import ALPHA, Shares, divide, estimate, undefined
 from cmreport.core.metrics import LossMetric, RankingMetric, TopMetric, metrics_of
 from cmreport.core.results import Estimate
-from cmreport.core.sweep import Stretch, Sweep, blocks, inner, mirrored
+from cmreport.core.sweep import Stretch, Sweep, blocks, condensed, inner, mirrored
 
 
 class Ranked(NamedTuple):
@@ -110,7 +110,7 @@ def _class_estimates(rankings: dict[str, Ranked | Estimate]) -> dict[str, Estima
 def score_metrics(scores: ScoreCounts, positive: str | None) -> ScoreMetrics:
     rankings, amounts = {}, []
     for label, tally in scores.by_class.items():
-        sweep = Sweep(tally)
+        sweep = Sweep(condensed(tally))
         rankings[label] = _class_rankings(sweep, metrics_of(RankingMetric))
         amounts.append((sweep.positives, sweep.negatives))
     lone = len(rankings) == 1
@@ -149,7 +149,7 @@ def metrics_by_label(
     scored = {label: _class_estimates(by_key) for label, by_key in found.by_class.items()}
     if len(labels) == 2 and len(scores.by_class) == 1:
         ((label, tally),) = scores.by_class.items()
-        sweep = mirrored(tally)
+        sweep = Sweep(condensed(mirrored(tally)))
         own = [metric for metric in rankings if not (metric.symmetric and sweep.has_both_classes)]
         unscored = scored[label] | _class_estimates(_class_rankings(sweep, own))
     return {label: scored.get(label, unscored) for label in labels}

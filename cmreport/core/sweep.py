@@ -123,6 +123,17 @@ def at_prevalence(sweep: Sweep, prevalence: float) -> Sweep:
     return Sweep(ScoreTally(tally.score, positive, negative))
 
 
-def mirrored(tally: ScoreTally) -> Sweep:
-    """The other class's sweep, for ranking only: that reads the scores' order and never their values."""
-    return Sweep(ScoreTally(tally.score[::-1], tally.negative[::-1], tally.positive[::-1]))
+def mirrored(tally: ScoreTally) -> ScoreTally:
+    """The other class's tally, for ranking only: that reads the scores' order and never their values."""
+    return ScoreTally(tally.score[::-1], tally.negative[::-1], tally.positive[::-1])
+
+
+def condensed(tally: ScoreTally) -> ScoreTally:
+    """With the negatives between two positives at one score, which changes no ranking metric."""
+    has_positives = tally.positive.rows > 0
+    if not 0 < 3 * np.count_nonzero(has_positives) < len(has_positives):
+        return tally  # too little would be saved
+    is_start = np.concatenate([[True], has_positives[1:] | has_positives[:-1]])
+    starts = np.flatnonzero(is_start)
+    negative = tally.negative.map(lambda amounts: np.add.reduceat(amounts, starts))
+    return ScoreTally(tally.score[starts], tally.positive[starts], negative)

@@ -19,6 +19,8 @@ class Table(Protocol):
     """Unique, trimmed column names. A text file's columns are text, and vectors of any kind are lists."""
     decimal_comma: bool
     """Numbers held as text may be written 0,25."""
+    text_rows: int | None
+    """About the most rows it can have, if they are text that each query must parse again."""
 
     def collect(self, query: Frame) -> dict[str, NDArray[Any]]:
         """Run a query on `frame`. Nulls are None in object arrays and NaN in float arrays.

@@ -45,7 +45,7 @@ class Amounts(Struct, frozen=True):
         return found
 
     def of_rows(self, found: Arrays, size: int) -> Tally:
-        rows: Floats = found["count"] if self.count else np.broadcast_to(1.0, size)
+        rows: Floats = found["count"] if self.count else Tally.of_ones(size).rows
         if not self.weight:
             return Tally.unweighted(rows)
         return Tally(rows, rows * found["weight"], rows * found["weight"] ** 2)

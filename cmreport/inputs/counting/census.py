@@ -17,6 +17,7 @@ from cmreport.inputs.counting.scoring import NO_SCORE, Model
 from cmreport.inputs.counting.values import Values
 
 MAX_CELLS = 5_000_000
+MOST_KEPT = 15_000_000
 Mask = NDArray[np.bool_]
 
 
@@ -27,6 +28,8 @@ class Answers(Struct, frozen=True):
     predicted: Values | None
     call: Codes
     ranges: Mapping[str, Floats]
+    kept: NDArray[np.object_] | None = None
+    """An array of each line's scores, where keeping them saves parsing a file a second time."""
 
     def __getitem__(self, lines: Mask) -> Answers:
         return Answers(
@@ -34,6 +37,7 @@ class Answers(Struct, frozen=True):
             self.predicted and self.predicted[lines],
             self.call[lines],
             {name: values[lines] for name, values in self.ranges.items()},
+            None if self.kept is None else self.kept[lines],
         )
 
     @property
@@ -98,7 +102,7 @@ def take_census(
             least |= {f"{name} {at}": cell for name, cell in scoring.least().items()}
             greatest |= {f"{name} {at}": cell for name, cell in scoring.greatest().items()}
     flags = {f"fault {at}": flag(fault.condition) for at, fault in enumerate(faults)}
-    found, tally = rows.count(keys, least, greatest | flags, MAX_CELLS)
+    found, tally = rows.count(keys, least, greatest | flags, MAX_CELLS, listed=_worth_keeping(rows, models))
     size, commas = len(tally.rows), rows.table.decimal_comma
     answers = tuple(_answers(found, at, model, commas) for at, model in enumerate(models))
     assert answers[0].actual is not None
@@ -112,6 +116,13 @@ def take_census(
     )
 
 
+def _worth_keeping(rows: Rows, models: Sequence[Model]) -> Exprs:
+    """The scores, if they are all that is needed of each row: they come back in no fixed order."""
+    scoring, size = models[0].scoring, rows.table.text_rows
+    is_lone = scoring and scoring.form != "per_class" and len(models) == 1 and not rows.amounts.numbers
+    return {"kept 0": scoring.score} if scoring and is_lone and size is not None and size <= MOST_KEPT else {}
+
+
 def _answers(found: Mapping[str, NDArray[Any]], at: int, model: Model, commas: bool) -> Answers:
     own = {name.removesuffix(f" {at}"): values for name, values in found.items() if name.endswith(f" {at}")}
     actual, predicted = (
@@ -121,4 +132,4 @@ def _answers(found: Mapping[str, NDArray[Any]], at: int, model: Model, commas: b
     ranges = {
         name: each.astype(np.float64) for name, each in own.items() if name in ("low", "high", "excess")
     }
-    return Answers(actual, predicted, call, ranges)
+    return Answers(actual, predicted, call, ranges, own.get("kept"))

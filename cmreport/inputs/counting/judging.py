@@ -31,6 +31,8 @@ class Scores(Struct, frozen=True):
     score: nw.Expr
     label: int = -1
     """With two classes, the code of the one that `score` is of."""
+    converted: bool = False
+    """`score` is worked out from the confidence in the predicted class."""
 
     @property
     def could_be_confidence(self) -> bool:
@@ -140,7 +142,7 @@ def _beside_predictions(
         chosen = classes.codes(answers.predicted.spelled) == label
         is_chosen = coded(rows.frame, rows.key(str(model.predicted)), answers.predicted, chosen * 1) == 1
         score = nw.when(is_chosen).then(scores.score).otherwise(1 - scores.score)
-        scores = replace(scores, score=score, low=1 - scores.high, label=label)
+        scores = replace(scores, score=score, low=1 - scores.high, label=label, converted=True)
         least_against = answers.ranges["low"][answers.scored & (predicted != label)].min(initial=np.inf)
         converted = (Notice("confidence_converted", columns=scoring.columns),) * bool(below > -np.inf)
         threshold = _threshold(1 - least_against, above, scores, settings)

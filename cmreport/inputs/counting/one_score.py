@@ -9,8 +9,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from cmreport.core.binning_error import max_error
-from cmreport.core.counts import Codes, JointScores, ScoreCounts
+from cmreport.core.counts import Codes, JointScores, ScoreCounts, Tally
 from cmreport.inputs.counting import score_rows
+from cmreport.inputs.counting.census import Census
+from cmreport.inputs.counting.groups import members
 from cmreport.inputs.counting.judging import Scores
 from cmreport.inputs.counting.numbers import flag
 from cmreport.inputs.counting.rows import Counted, Rows
@@ -29,8 +31,13 @@ class OneScore:
         self._keys = {"positive": source.is_actually(scores.label), "score": scores.score}
 
     def found(self, threshold: float | None) -> ScoresFound:
+        census, splits = self._source.census, self._source.splits
+        is_few = census.size <= score_rows.MAX_EXACT
+        if is_few and census.answers[0].kept is not None and not self._scores.converted:
+            by_split = [self._kept(each.census, members(each.of_lines, len(each.names))) for each in splits]
+            return ScoresFound(self._kept(census, [np.arange(len(census.lines))])[0], by_split)
         groups = self._source.group_keys()
-        if self._source.census.size <= score_rows.MAX_EXACT:
+        if is_few:
             points = self._rows.points(self._keys | {name: key.cell for name, key in groups.items()})
             points = _falling(points, ["positive", "score", *groups]) if groups else points
             return ScoresFound(
@@ -42,6 +49,18 @@ class OneScore:
             whole, resolution = self._in_bins(threshold)
         size = len(next(iter(whole.by_class.values())).score)
         return ScoresFound(whole, [self._large_groups(key, size, resolution) for key in groups.values()])
+
+    def _kept(self, census: Census, parts: Sequence[Codes]) -> list[ScoreCounts]:
+        """The tallies of parts of a census, from the scores that it kept."""
+        classes, kept, scored = self._source.classes, census.answers[0].kept, census.answers[0].scored
+        assert kept is not None
+        is_positive = classes.of_lines(census.actual) == self._scores.label
+        found = []
+        for lines in (part[scored[part]] for part in parts):
+            score = np.concatenate([np.empty(0), *kept[lines]])
+            positive = np.repeat(is_positive[lines], census.lines[lines])
+            found.append(self._scores.counts(classes, positive, score, Tally.of_ones(len(score))))
+        return found
 
     def _of(self, points: Counted, lines: Codes | slice = slice(None), binned: bool = False) -> ScoreCounts:
         columns, tally = points

@@ -16,6 +16,7 @@ from cmreport.errors import InputError, quoted
 from cmreport.inputs.counting.amounts import Amounts
 from cmreport.inputs.counting.numbers import Number, with_numbers
 from cmreport.inputs.counting.values import key
+from cmreport.inputs.sources.engine import identifier
 from cmreport.inputs.spelling import spelling
 from cmreport.inputs.table import ROW, Frame, Table
 
@@ -88,20 +89,19 @@ class Rows(Struct, frozen=True):
         greatest: Exprs | None = None,
         most: int | None = None,
         ordered: bool = False,
+        listed: Exprs | None = None,
     ) -> Counted:
         """The counting query: the amounts at each distinct key, with `lines` for the number of rows.
 
         A key may come more than once, and with `most` the result is cut off beyond that length.
+        Only DuckDB can give all of a key's values for `listed`, and they come in no fixed order.
         """
-        least, greatest, amounts = least or {}, greatest or {}, self.amounts
-        frame = amounts.with_terms(self.frame.select(**keys, **least, **greatest, **amounts.per_row()))
-        bands, terms = amounts.keys, amounts.terms
-        query = frame.group_by(*keys, *bands).agg(
-            nw.len().alias("lines"),
-            *(nw.col(name).sum() for name in terms),
-            *(nw.col(name).min() for name in least),
-            *(nw.col(name).max() for name in greatest),
-        )
+        amounts, bands = self.amounts, self.amounts.keys
+        wanted = {"min": least or {}, "max": greatest or {}, "list": listed or {}}
+        cells = {name: cell for named in wanted.values() for name, cell in named.items()}
+        frame = amounts.with_terms(self.frame.select(**keys, **cells, **amounts.per_row()))
+        functions = {name: function for function, named in wanted.items() for name in named}
+        query = _grouped(frame, [*keys, *bands], dict.fromkeys(amounts.terms, "sum") | functions)
         if bands or ordered:  # floats are added up again later, and must come in the same order every time
             query = query.sort(*keys, *bands)
         found = self.table.collect(query if most is None else query.head(most + 1))
@@ -154,6 +154,21 @@ class Rows(Struct, frozen=True):
     def refuse(self, fault: Fault) -> None:
         if found := self.first(fault.condition, fault.columns):
             raise InputError(fault.message(*found))
+
+
+def _grouped(frame: Frame, keys: Sequence[str], functions: Mapping[str, str]) -> Frame:
+    if "list" in functions.values():  # which Narwhals lacks
+        by = ", ".join(map(identifier, keys))
+        results = (
+            f"{function}({identifier(name)}) AS {identifier(name)}" for name, function in functions.items()
+        )
+        grouped: Frame = nw.from_native(
+            frame.to_native().aggregate(f"{by}, count(*) AS lines, {', '.join(results)}", by)
+        )
+        return grouped
+    return frame.group_by(keys).agg(
+        nw.len().alias("lines"), *(getattr(nw.col(name), function)() for name, function in functions.items())
+    )
 
 
 def _arrays(batch: Any) -> dict[str, NDArray[Any]]:

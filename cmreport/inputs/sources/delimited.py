@@ -59,12 +59,22 @@ class GridPart(Part):
         if role_columns(header.cells, settings):
             last_rows = text.last_rows() if text else [cells for _, cells in deque(grid.rows(), LAST_ROWS)]
             refuse_footers(last_rows[-LAST_ROWS:], grid, header, settings)
+            if text:
+                self.text_rows = self._most_rows([*(cells for _, cells in grid.head), *last_rows])
         if text is None or not self._is_regular(text):
             self._copy()
             return
         parallel = self._ends_well(text)
         self.options = _options(text.separator, header.width, skip=header.line, parallel=parallel)
         self.condition = self._condition()
+
+    def _most_rows(self, seen: list[list[str]]) -> int:
+        """As many as there would be if all were as short as the shortest at either end."""
+        width = len(self._header.cells)
+        lengths = (
+            sum(map(len, cells)) for cells in seen if len(cells) >= width and cells != self._header.cells
+        )
+        return self.path.stat().st_size // (width + min(lengths, default=0))
 
     def _refuse_two_marks(self, column: int) -> None:
         """Beside 12,5, the weight 1.234 may be in the thousands."""
@@ -78,21 +88,19 @@ class GridPart(Part):
             )
 
     def _condition(self) -> str:
-        """Leaves out blank rows and repeats of the header. Each test begins with a quick one."""
+        """Leaves out blank rows and repeats of the header. One quick test spares most rows the full one."""
         header, blank = self._header, literal(BLANK)
         key, cells = f"c{header.keys[0]}", ", ".join(f"c{at}" for at in range(len(header.cells)))
         # Telling a blank row from one that lacks a label reads every column, so it waits until needed.
         filled = f"trim(concat({cells}), {blank}) <> ''" if self._has_blank_rows else f"error('{_NO_KEY}')"
-        tests = [
-            f"CASE WHEN {key} >= '!' THEN true WHEN trim({key}, {blank}) <> '' THEN true ELSE {filled} END"
-        ]
         repeats = " AND ".join(
             f"trim(c{at}) IN ({', '.join(literal(name.strip(' ')) for name in header.spellings(at))})"
             for at in header.keys
         )
+        full = f"CASE WHEN trim({key}, {blank}) <> '' THEN NOT ({repeats}) ELSE {filled} END"
         last = max(header.keys)
-        quick = f"contains(c{last}, {literal(header.cells[last].strip(' '))})"
-        tests.append(f"CASE WHEN {quick} THEN NOT ({repeats}) ELSE true END")
+        starts = (f"prefix(c{last}, {literal(name.strip(' '))})" for name in header.spellings(last))
+        tests = [f"CASE WHEN c{last} < '!' OR {' OR '.join(starts)} THEN {full} ELSE true END"]
         for spare in range(len(header.cells), header.width):
             tests.append(f"CASE WHEN trim(c{spare}) = '' THEN true ELSE error('spare cell') END")
         return " AND ".join(tests)

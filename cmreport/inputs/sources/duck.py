@@ -12,7 +12,15 @@ import narwhals as nw
 from numpy.typing import NDArray
 
 from cmreport.errors import InputError
-from cmreport.inputs.sources.engine import connection, fetch, identifier, literal, path_literal, plain_column
+from cmreport.inputs.sources.engine import (
+    connection,
+    fetch,
+    identifier,
+    limit_memory,
+    literal,
+    path_literal,
+    plain_column,
+)
 from cmreport.inputs.sources.part import Part
 from cmreport.inputs.sources.progress import progress
 from cmreport.inputs.table import ROW, Frame, Table
@@ -26,6 +34,7 @@ class DuckTable:
     """Queries are built on a view, so that the files behind it can be replaced by tidied copies."""
 
     decimal_comma = False
+    text_rows: int | None = None
 
     def __init__(self, name: str, cleanup: ExitStack) -> None:
         self.name = name
@@ -61,7 +70,9 @@ class DuckTable:
         while True:
             try:
                 with progress(self.name, connection().query_progress):
-                    return fetch(query.to_native())
+                    found = fetch(query.to_native())
+                limit_memory(connection())
+                return found
             except duckdb.OutOfMemoryException:
                 raise InputError(
                     f"Counting {self.name} needs more memory or temporary disk space than there is. "
@@ -120,6 +131,8 @@ class FileTable(DuckTable):
     def __init__(self, name: str, parts: Sequence[Part], cleanup: ExitStack) -> None:
         self._parts = parts
         self.decimal_comma = any(part.decimal_comma for part in parts)
+        sizes = [part.text_rows for part in parts if part.text_rows is not None]
+        self.text_rows = sum(sizes) if len(sizes) == len(parts) else None
         super().__init__(name, cleanup)
 
     def parts(self) -> Sequence[Part]:

@@ -21,15 +21,22 @@ _local = threading.local()
 
 @cache
 def _database(process: int) -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(
+    database = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
             "python_enable_replacements": False,
             "temp_directory": str(new_path()),
-            "memory_limit": f"{max(1024, 256 * (os.cpu_count() or 1))}MiB",
         }
     )
+    limit_memory(database)
+    return database
+
+
+def limit_memory(database: duckdb.DuckDBPyConnection) -> None:
+    """Setting the limit again also makes DuckDB hand back the memory that it is done with."""
+    ((threads,),) = database.execute("SELECT current_setting('threads')").fetchall()
+    database.execute(f"SET memory_limit = '{max(1024, 256 * threads)}MiB'")
 
 
 def connection() -> duckdb.DuckDBPyConnection:

@@ -24,6 +24,7 @@ Order = Callable[[str], Sequence[object]]
 class FrameTable:
     name = "the data frame"
     decimal_comma = False
+    text_rows: int | None = None
 
     def __init__(self, native: Any, cleanup: ExitStack, order: Order) -> None:
         self._wrapped: Any = nw.from_native(native)

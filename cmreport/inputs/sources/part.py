@@ -18,6 +18,7 @@ class Part:
     condition = "true"
     """Which of the rows read are data."""
     decimal_comma = False
+    text_rows: int | None = None
 
     def __init__(self, file: File) -> None:
         self.file = file

@@ -23,6 +23,7 @@ SAMPLE_SIZE = 1 << 20
 MAX_RECORD = 16 << 20
 _BETWEEN = re.compile(r"[\s,]*")
 _MAX_CHECKED_WHOLE = 64 << 20
+_SHORTEST_RECORD = 20
 
 
 def json_start(file: File, size: int = SAMPLE_SIZE) -> str:
@@ -62,6 +63,7 @@ class RecordsPart(Part):
         super().__init__(file)
         self._layout, self._rewritten = layout, rewritten is not None
         self.path = rewritten or _without_mark(file, scratch)
+        self.text_rows = self.path.stat().st_size // _SHORTEST_RECORD
         records = self._sample()
         by_key = _by_key(records, file.name) if all(isinstance(record, dict) for record in records) else {}
         if not by_key:
