@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+FAULT, INTERRUPTED, TERMINATED = 70, 130, 143
+"""Exit codes. Python and Click would use 1, which here means that a gate did not pass."""
+
 
 class CmreportError(Exception):
     """A problem that the user can fix; the command line prints it without a traceback."""

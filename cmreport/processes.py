@@ -4,6 +4,7 @@ import importlib.util
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 RARE_COLLECTION = 500_000
 """A garbage collection threshold for our own processes, whose imports make objects that never die."""
@@ -23,13 +24,23 @@ def start_module(name: str) -> "subprocess.Popen[bytes]":
     )
 
 
-def defer_unused_numpy() -> None:
-    """SciPy imports every part of NumPy, and these, which nothing here uses, take a third of its time."""
-    import numpy
+def load_less_of_scipy() -> None:
+    """Serve `scipy.special` from its compiled part: the rest, which is not used, takes five times as long.
 
-    for name in ("f2py", "fft", "polynomial", "testing"):
-        spec = None if name in vars(numpy) else importlib.util.find_spec(f"numpy.{name}")
-        if spec and spec.loader:
-            spec.loader = importlib.util.LazyLoader(spec.loader)
-            sys.modules[spec.name] = vars(numpy)[name] = module = importlib.util.module_from_spec(spec)
-            spec.loader.exec_module(module)
+    The whole package loads as usual as soon as anything else is asked of it.
+    """
+    spec = None if "scipy.special" in sys.modules else importlib.util.find_spec("scipy.special")
+    if not (spec and (loader := spec.loader)):
+        return
+    sys.modules[spec.name] = package = importlib.util.module_from_spec(spec)
+
+    def find(name: str) -> object:
+        if name.startswith("_"):  # the compiled part is looking for its siblings
+            raise AttributeError(name)
+        with suppress(ImportError, AttributeError):
+            return getattr(importlib.import_module("scipy.special._ufuncs"), name)
+        del vars(package)["__getattr__"]
+        loader.exec_module(package)
+        return getattr(package, name)
+
+    vars(package)["__getattr__"] = find

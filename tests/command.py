@@ -2,7 +2,7 @@
 
 from click.testing import CliRunner
 
-from cmreport.cli.main import cmreport
+from cmreport.cli.commands import cmreport
 
 
 def run(*arguments):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from cmreport.charts.svg import drawing
 from cmreport.errors import InputError, listed
 from cmreport.publish.files import check_not_inputs
 from cmreport.settings import Settings
@@ -111,9 +112,11 @@ class Documents:
 
     @cached_property
     def _page(self) -> str:
+        drawn = drawing(self.card)  # first, so that Jinja loads while the charts are drawn
+
         from cmreport.formats.html import page
 
-        return page(self.card, self.settings.templates)
+        return page(self.card, self.settings.templates, drawn=drawn)
 
     def fragment(self) -> str:
         from cmreport.formats.html import fragment

@@ -26,8 +26,11 @@ def chart(plot: Plot, notation: Notation) -> alt.LayerChart:
 
 def specification(plot: Plot, notation: Notation) -> dict[str, Any]:
     """Vega-Lite, untouched by any theme that the user has enabled in Altair."""
+    layered = chart(plot, notation)
+    # The rows are plain values already, and Altair would inspect each of them.
+    datasets, layered.datasets = layered.datasets, alt.Undefined
     # The chart's own `to_dict` would apply that theme, and copy every layer twice.
     nested = {"top_level": False, "pre_transform": False}
     with debug_mode(False):
-        parts = alt.SchemaBase.to_dict(chart(plot, notation), validate=False, context=nested)
-    return {**parts, "$schema": alt.SCHEMA_URL}
+        parts = alt.SchemaBase.to_dict(layered, validate=False, context=nested)
+    return {**parts, "datasets": datasets, "$schema": alt.SCHEMA_URL}

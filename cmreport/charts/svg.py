@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from cmreport.card.blocks import Card
 
+Drawn = Callable[[], dict[str, str]]
 _worker: ContextVar[Popen[bytes] | None] = ContextVar("worker", default=None)
 
 
@@ -23,7 +24,7 @@ def card_svgs(card: Card) -> dict[str, str]:
     return drawing(card)()
 
 
-def drawing(card: Card) -> Callable[[], dict[str, str]]:
+def drawing(card: Card) -> Drawn:
     """Start on `card_svgs`, and return a function that waits for them. Call that before the next card."""
     figures, worker = card.figures(), _worker.get()
     plots, notation = [figure.plot for figure in figures.values()], card.wording.notation
@@ -58,6 +59,12 @@ def started_early() -> Iterator[None]:
             # If the worker died early, closing tries again to send it what is left.
             with suppress(OSError):
                 worker.communicate()
+
+
+def stop_early_start() -> None:
+    """For a run that has no charts left to draw."""
+    if worker := _worker.get():
+        worker.kill()
 
 
 def svg_width(svg: str) -> float:

@@ -1,15 +1,33 @@
 """The second process: it loads Altair and the chart engine, then draws each list of plots it is sent."""
 
 import gc
+import os
 import pickle
 import sys
 from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
 
 from cmreport.processes import RARE_COLLECTION
+
+# Sample data, notebook widgets and HTML export. Were one needed, the first process would draw instead.
+_UNUSED = {
+    "altair.datasets": (),
+    "altair.jupyter": ("JupyterChart",),
+    "altair.utils.html": ("spec_to_html",),
+}
+
+
+def _load_less() -> None:
+    os.environ["FONTCONFIG_FILE"] = str(Path(__file__).with_name("fonts.conf"))
+    for name, contents in _UNUSED.items():
+        sys.modules[name] = module = ModuleType(name)
+        vars(module).update(dict.fromkeys(contents))
 
 
 def serve() -> None:
     gc.set_threshold(RARE_COLLECTION)
+    _load_less()
 
     from cmreport.card.plots import Axis, Dot, LinePlot, Series
     from cmreport.charts.export import plot_svg

@@ -1,14 +1,13 @@
 """`cmreport send`."""
 
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cmreport.api.outputs import all_written, check_outputs, needs_charts
-from cmreport.charts.svg import started_early
 from cmreport.cli.flags import CommandWithOptions, given_by
+from cmreport.cli.render import from_inputs, prepare, written
 from cmreport.errors import OutputError
 
 
@@ -30,24 +29,21 @@ def send(inputs: tuple[str, ...], **flags: Any) -> None:
     from cmreport.inputs.sniff import is_results
 
     given = given_by(flags)
-    settings, paths = given.settings(), [Path(path) for path in inputs]
-    Plan.of(settings, may_have_gates=bool(settings.require or settings.max_drop or is_results(paths[0])))
+    settings = given.settings()
+    Plan.of(settings, may_have_gates=bool(settings.require or settings.max_drop or is_results(inputs[0])))
     outputs = [Path(path) for path in settings.output]
-    check_outputs(outputs, settings, paths)
-    surely_attaches = not (settings.no_attachment or settings.only_on_failure)
-    with started_early() if surely_attaches or needs_charts(outputs, settings) else nullcontext():
-        from cmreport.api.pipeline import of_source
-        from cmreport.cli.outcome import conclude
+    prepare(outputs, settings, inputs, attaching=not settings.no_attachment)
+    report = from_inputs(inputs, given)
+    if outputs or settings.huggingface:
+        report.save(*outputs)
 
-        report = of_source(list(inputs), given)
-        if outputs or settings.huggingface:
-            report.save(*outputs)
-        written = [f"Wrote {path}" for path in all_written(outputs, settings)]
-        try:
-            delivery = report.send()
-        except OutputError:
-            # The results still belong in the log, but a failure to send decides the exit code.
-            with suppress(click.exceptions.Exit):
-                conclude(report, given, written)
-            raise
-    conclude(report, given, [*written, *delivery.description.splitlines()])
+    from cmreport.cli.outcome import conclude
+
+    try:
+        delivery = report.send()
+    except OutputError:
+        # The results still belong in the log, but a failure to send decides the exit code.
+        with suppress(click.exceptions.Exit):
+            conclude(report, given, written(outputs, settings))
+        raise
+    conclude(report, given, [*written(outputs, settings), *delivery.description.splitlines()])

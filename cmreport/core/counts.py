@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import ArrayLike, NDArray
 
 from cmreport.core.results import Notice, PairedBy, Source
+from cmreport.core.sorting import falling
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
-_WORTH_THREADS = 100_000
 
 
 class Tally(Struct, frozen=True):
@@ -97,7 +96,7 @@ class ScoreTally(Struct, frozen=True):
             scores, positive, tally = scores[filled], positive[filled], tally[filled]
         unordered = (scores[1:] > scores[:-1]).any()
         if unordered and not tally.weighted and (tally.rows == 1).all():
-            scores, positive = _falling(scores, positive)
+            scores, positive = falling([scores[positive]], [scores[~positive]])
         elif unordered:
             order = np.argsort(scores)[::-1]
             scores, positive, tally = scores[order], positive[order], tally[order]
@@ -115,21 +114,6 @@ class ScoreTally(Struct, frozen=True):
         if not distinct.all():
             distinct = distinct + 0.0  # -0.0 and 0.0 tie, and either could have come first
         return cls(distinct, side(positive), side(~positive))
-
-
-def _falling(scores: Floats, positive: NDArray[np.bool_]) -> tuple[Floats, NDArray[np.bool_]]:
-    """Sorting each class's values and merging them is several times as fast as an argsort of them all."""
-    runs, positives = np.concatenate([scores[positive], scores[~positive]]), np.count_nonzero(positive)
-    np.negative(runs, out=runs)
-    if len(runs) < _WORTH_THREADS:
-        runs[:positives].sort()
-        runs[positives:].sort()
-    else:
-        with ThreadPoolExecutor(2) as pool:
-            list(pool.map(np.ndarray.sort, np.split(runs, sorted([positives, len(runs) // 2]))))
-    order = np.argsort(runs, kind="stable")
-    merged = runs[order]
-    return np.negative(merged, out=merged), order < positives
 
 
 class LossSums(Struct, frozen=True):

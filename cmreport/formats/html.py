@@ -10,13 +10,11 @@ from markupsafe import Markup
 
 from cmreport.card.blocks import Card, SliderStop
 from cmreport.charts.palette import LIGHT, PALETTE, TINTS_UNDER_LIGHT_TEXT
-from cmreport.charts.svg import drawing, svg_width
+from cmreport.charts.svg import Drawn, drawing, svg_width
 from cmreport.formats.templating import environment
 
 WIDEST_BESIDE_CAPTION = 470
 _CSS_COMMENT_OR_INDENT = re.compile(r"^ *(/\*.*?\*/\n)?", re.MULTILINE)
-
-Svgs = dict[str, str]
 
 
 class Chart(NamedTuple):
@@ -25,10 +23,10 @@ class Chart(NamedTuple):
 
 
 def page(
-    card: Card, templates: str | None = None, stylesheet_url: str | None = None, svgs: Svgs | None = None
+    card: Card, templates: str | None = None, stylesheet_url: str | None = None, drawn: Drawn | None = None
 ) -> str:
-    """With `stylesheet_url`, the page links to `stylesheet()` there. `svgs` are charts already drawn."""
-    return _render("html/page.html", card, templates, svgs, standalone=True, stylesheet_url=stylesheet_url)
+    """With `stylesheet_url`, the page links to `stylesheet()` there. `drawn` gives charts already begun."""
+    return _render("html/page.html", card, templates, drawn, standalone=True, stylesheet_url=stylesheet_url)
 
 
 def fragment(card: Card, templates: str | None = None) -> str:
@@ -62,9 +60,11 @@ def context(card: Card, svgs: Mapping[str, str]) -> dict[str, Any]:
     }
 
 
-def _render(name: str, card: Card, templates: str | None, svgs: Svgs | None = None, **values: object) -> str:
+def _render(
+    name: str, card: Card, templates: str | None, drawn: Drawn | None = None, **values: object
+) -> str:
     with environment(templates) as jinja:
-        drawn = svgs.copy if svgs else drawing(card)
+        drawn = drawn or drawing(card)
         # Compiling the templates fills the wait for the charts.
         template, *_ = map(jinja.get_template, (name, "html/card.html", "html/blocks.html"))
         values |= {"stylesheet": Markup(_stylesheet(jinja))}

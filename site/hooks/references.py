@@ -14,8 +14,8 @@ from msgspec import inspect as types
 
 import cmreport
 from cmreport import config
+from cmreport.cli.commands import cmreport as program
 from cmreport.cli.flags import TOPIC_TITLES
-from cmreport.cli.main import cmreport as program
 from cmreport.core.metrics import METRICS, WITHOUT_DIRECTION, Metric
 from cmreport.core.storage import schema
 from cmreport.text.catalogue import bundled

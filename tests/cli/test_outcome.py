@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import pytest
 
-from cmreport.cli.main import cmreport
+from cmreport.cli.commands import cmreport
 from cmreport.formats import terminal
 from cmreport.formats.plain import columns_taken
 from tests.command import run

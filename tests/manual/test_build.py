@@ -15,7 +15,7 @@ from msgspec.structs import fields
 
 import cmreport
 from cmreport.charts.palette import PALETTE
-from cmreport.cli.main import cmreport as program
+from cmreport.cli.commands import cmreport as program
 from cmreport.config import options
 from cmreport.core.metrics import METRICS
 from cmreport.settings import About

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from cmreport.card.build import build_card
-from cmreport.cli.main import cmreport
+from cmreport.cli.commands import cmreport
 from cmreport.core.results import Model
 from cmreport.errors import InputError
 from cmreport.formats.plain import card_text

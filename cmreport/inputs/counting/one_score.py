@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cmreport.core.binning_error import max_error
 from cmreport.core.counts import Codes, JointScores, ScoreCounts, Tally
+from cmreport.core.sorting import falling
 from cmreport.inputs.counting import score_rows
 from cmreport.inputs.counting.census import Census
 from cmreport.inputs.counting.groups import members
@@ -57,8 +58,9 @@ class OneScore:
         is_positive = classes.of_lines(census.actual) == self._scores.label
         found = []
         for lines in (part[scored[part]] for part in parts):
-            score = np.concatenate([np.empty(0), *kept[lines]])
-            positive = np.repeat(is_positive[lines], census.lines[lines])
+            score, positive = falling(
+                *(kept[lines[is_positive[lines] == side]].tolist() for side in (True, False))
+            )
             found.append(self._scores.counts(classes, positive, score, Tally.of_ones(len(score))))
         return found
 

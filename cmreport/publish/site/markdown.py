@@ -21,7 +21,9 @@ _HARMLESS = str.maketrans('<>&"{}', "‹›＆”｛｝")
 def card_page(site: Site, folder: str, card: Card, links: Sequence[Link], download: str) -> Made:
     svgs = card_svgs(card)
     made = _page(site, folder, card, joined([card.title, *card.byline[:1]], " · "), links, svgs)
-    return Made(made.files | {f"{folder}/{download}": html.page(card, site.templates, svgs=svgs).encode()})
+    return Made(
+        made.files | {f"{folder}/{download}": html.page(card, site.templates, drawn=svgs.copy).encode()}
+    )
 
 
 def other_page(site: Site, folder: str, card: Card) -> Made:

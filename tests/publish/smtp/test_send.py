@@ -22,8 +22,10 @@ def rows(tmp_path, monkeypatch):
 
 @pytest.fixture
 def no_chart_engine(monkeypatch):
-    for name in ("cli.send.started_early", "cli.render.started_early", "formats.html.page"):
-        monkeypatch.setattr(f"cmreport.{name}", lambda *_: pytest.fail("Nothing needs a chart."))
+    stopped = []
+    monkeypatch.setattr("cmreport.cli.render.stop_early_start", lambda: stopped.append(True))
+    monkeypatch.setattr("cmreport.api.outputs.drawing", lambda *_: pytest.fail("Nothing needs a chart."))
+    return stopped
 
 
 def send(*arguments, source="rows.csv"):
@@ -72,6 +74,7 @@ def test_gates(start_server, no_chart_engine, rule, only_on_failure, messages, e
     mailbox = start_server()
     result = send("--require", rule, *["--only-on-failure"] * only_on_failure)
     assert (len(mailbox.messages), mailbox.connections, result.exit_code) == (messages, messages, exit_code)
+    assert no_chart_engine == [True]
 
 
 def test_saved_results_bring_their_gates(start_server, no_chart_engine):
