@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from cmreport.api.details import described, stamped
@@ -29,6 +31,36 @@ if TYPE_CHECKING:
 Reader = Callable[[Settings], "Reading"]
 
 
+class _Baseline(Struct, frozen=True):
+    """The model to compare with, if any: as results, or as a table or matrix that is yet to be read."""
+
+    results: Evaluation | None
+    source: Any
+    paths: list[Path]
+
+    @classmethod
+    def of(cls, given: Any, settings: Settings) -> _Baseline:
+        given = settings.baseline if given is None else given
+        if isinstance(given, Report):
+            return cls(given.results, None, [])
+        if isinstance(given, str | os.PathLike) and is_results(given):
+            return cls(read_results(given), None, _paths(given))
+        return cls(None, given, _paths(given))
+
+    def evaluation(self, settings: Settings, candidate: Evaluation) -> Evaluation | None:
+        if self.source is None:
+            return self.results
+
+        from cmreport.inputs.read import read
+
+        # One of the two is a matrix, so the options about rows and about axes each fit only the other.
+        if candidate.source.kind == "matrix":
+            settings = replace(settings, id=None)
+        else:
+            settings = replace(settings, by=(), score=(), threshold=None, weight=None, count=None)
+        return evaluate(read(self.source, settings), settings)
+
+
 def of_source(source: Any, given: Given, baseline: Any = None) -> Report:
     paths = _paths(source)
     if saved := [path for path in paths if is_results(path)]:
@@ -42,25 +74,18 @@ def of_source(source: Any, given: Given, baseline: Any = None) -> Report:
     from cmreport.inputs.read import read
 
     settings = given.settings()
-    baseline = settings.baseline if baseline is None else baseline
-    rows = None if _is_summary(baseline) else baseline
-    return _report(lambda settings: read(source, settings, rows), settings, baseline, paths)
+    other = _Baseline.of(baseline, settings)
+    return _report(lambda settings: read(source, settings, other.source), settings, other, paths)
 
 
 def of_arrays(
     actual: Any, predicted: Any, others: Mapping[str, Any], settings: Settings, baseline: Any
 ) -> Report:
     from cmreport.inputs.read import read_arrays
+    from cmreport.inputs.sources.arrays import named_groups
 
-    if not settings.by:
-        # Otherwise a gate's `by` would choose its own grouping, and drop the rest.
-        groups = others["groups"]
-        names = (
-            groups
-            if isinstance(groups, Mapping)
-            else getattr(groups, "column_names", getattr(groups, "columns", ()))
-        )
-        settings = replace(settings, by=tuple(map(str, names)))
+    # Set here, before the gates add the groupings that they need.
+    settings = replace(settings, by=settings.by or tuple(named_groups(others["groups"])))
 
     def read(settings: Settings) -> Reading:
         reading = read_arrays(actual, predicted, settings, **others)
@@ -68,25 +93,26 @@ def of_arrays(
         source = replace(reading.source, actual=None, predicted=None, scores=(), count=None, weight=None)
         return replace(reading, source=source)
 
-    return _report(read, settings, baseline, [])
+    return _report(read, settings, _Baseline.of(baseline, settings), [])
 
 
 def of_matrix(values: Any, settings: Settings, baseline: Any = None) -> Report:
     from cmreport.inputs.read import read_matrix
 
-    return _report(lambda settings: read_matrix(values, settings), settings, baseline, [])
+    return _report(partial(read_matrix, values), settings, _Baseline.of(baseline, settings), [])
 
 
 def of_results(path: str | os.PathLike[str], given: Given, baseline: Any = None) -> Report:
     evaluation = read_results(path)
     settings = settings_for_saved(evaluation, given, path)
     check_rules(settings)
-    report = _finished(with_use(evaluation, settings), settings, baseline, [Path(path)], compare=True)
+    other = _Baseline.of(baseline, settings)
+    report = _finished(with_use(evaluation, settings), settings, other, [Path(path)], compare=True)
     report.was_loaded = True
     return report
 
 
-def _report(read: Reader, settings: Settings, baseline: Any, paths: list[Path]) -> Report:
+def _report(read: Reader, settings: Settings, baseline: _Baseline, paths: list[Path]) -> Report:
     settings = stamped(settings)
     check_rules(settings)
     settings = replace(settings, by=tuple(dict.fromkeys((*settings.by, *group_columns(settings)))))
@@ -95,43 +121,21 @@ def _report(read: Reader, settings: Settings, baseline: Any, paths: list[Path]) 
 
 
 def _finished(
-    evaluation: Evaluation, settings: Settings, baseline: Any, paths: list[Path], *, compare: bool
+    evaluation: Evaluation, settings: Settings, baseline: _Baseline, paths: list[Path], *, compare: bool
 ) -> Report:
     if settings.lang or settings.wording:
         from cmreport.text.wording import Wording
 
         # Refuse a bad language now, before any output is written.
         Wording(settings.lang or "en", settings.wording)
-    baseline = settings.baseline if baseline is None else baseline
-    if compare and baseline is not None:
-        comparison = compare_unpaired(evaluation, _baseline_evaluation(baseline, settings, evaluation))
-        evaluation = replace(evaluation, comparison=comparison)
-    evaluation = described(evaluation, settings, paths, _paths(baseline))
+    if compare and (other := baseline.evaluation(settings, evaluation)):
+        evaluation = replace(evaluation, comparison=compare_unpaired(evaluation, other))
+    evaluation = described(evaluation, settings, paths, baseline.paths)
     if settings.require or settings.max_drop:
         evaluation = replace(evaluation, gates=judge(evaluation, settings))
     if settings.allow_inconclusive:
         evaluation = replace(evaluation, allow_inconclusive=True)
-    return Report(evaluation, settings, [*paths, *_paths(baseline)])
-
-
-def _baseline_evaluation(baseline: Any, settings: Settings, candidate: Evaluation) -> Evaluation:
-    if isinstance(baseline, Report):
-        return baseline.results
-    if _is_summary(baseline):
-        return read_results(baseline)
-
-    from cmreport.inputs.read import read
-
-    # One of the two is a matrix, so the options about rows and about axes each fit only the other.
-    if candidate.source.kind == "matrix":
-        settings = replace(settings, id=None)
-    else:
-        settings = replace(settings, by=(), score=(), threshold=None, weight=None, count=None)
-    return evaluate(read(baseline, settings), settings)
-
-
-def _is_summary(baseline: Any) -> bool:
-    return isinstance(baseline, Report) or (isinstance(baseline, str | os.PathLike) and is_results(baseline))
+    return Report(evaluation, settings, [*paths, *baseline.paths])
 
 
 def _paths(source: Any) -> list[Path]:

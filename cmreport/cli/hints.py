@@ -21,6 +21,11 @@ def hints(report: Report, given: Given) -> Iterator[str]:
             )
     else:
         yield from _on_reading(results)
+    if any(gate.estimate.reason == "too_few_rows" for gate in results.gates):
+        yield (
+            "A gate by group covers the pooled small groups too, and they have too few cases to show. "
+            "Merge them with others or leave them out, or lower --min-group."
+        )
     if not results.model.name:
         yield "Give the card a title with --name."
 

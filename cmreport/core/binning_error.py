@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from cmreport.core.counts import Floats, ScoreCounts, ScoreTally
+from cmreport.core.counts import Floats, ScoreCounts, ScoreTally, inner
 from cmreport.core.intervals import divide
 from cmreport.core.metrics import LossMetric, metrics_of
-from cmreport.core.sweep import Sweep, blocks, inner, mirrored
+from cmreport.core.sweep import Sweep, blocks, mirrored
 
 
 def _ranking_error(sweep: Sweep, merged: Floats) -> float:

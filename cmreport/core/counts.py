@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import add
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 from numpy.typing import ArrayLike, NDArray
 
 from cmreport.core.results import Notice, PairedBy, Source
@@ -13,6 +15,11 @@ from cmreport.core.sorting import falling
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
+
+
+def inner(first: Floats, second: Floats) -> float:
+    # Not np.dot: BLAS adds in an order that depends on the number of threads.
+    return float(np.einsum("i,i", first, second))
 
 
 class Tally(Struct, frozen=True):
@@ -119,11 +126,17 @@ class ScoreTally(Struct, frozen=True):
 class LossSums(Struct, frozen=True):
     """Sums over rows of a loss `l` and a weight `w`: enough for the mean loss and its variance."""
 
-    w: float
-    w_l: float
-    w2: float
-    w2_l: float
-    w2_l2: float
+    w: float = 0.0
+    w_l: float = 0.0
+    w2: float = 0.0
+    w2_l: float = 0.0
+    w2_l2: float = 0.0
+
+    def plus(self, tally: Tally, loss: Floats) -> LossSums:
+        w, w2 = tally.weight, tally.weight_squared
+        plain = float(w.sum()), inner(w, loss)
+        squared = (float(w2.sum()), inner(w2, loss)) if tally.weighted else plain
+        return LossSums(*map(add, astuple(self), (*plain, *squared, inner(w2, loss**2))))
 
 
 class ScoreCounts(Struct, frozen=True):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from cmreport.core.counts import Codes, Floats, Tally
+from cmreport.core.counts import Codes, Floats, Tally, inner
 from cmreport.core.intervals import Shares, steady
 from cmreport.core.results import CalibrationBin, ClassCurves, Curve, Histogram
 from cmreport.core.round_numbers import round_grid
-from cmreport.core.sweep import Sweep, inner
+from cmreport.core.sweep import Sweep
 
 MOST_POINTS = 100
 UNSEEN_ERROR = 0.001

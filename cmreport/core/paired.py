@@ -8,7 +8,7 @@ import numpy as np
 
 from cmreport.core.changes import changes_of, largest_shifts, moved_cells
 from cmreport.core.count_metrics import table_metrics
-from cmreport.core.counts import Cells, Codes, Floats, Pairs, Tally
+from cmreport.core.counts import Cells, Codes, Floats, Pairs, Tally, inner
 from cmreport.core.delta import Gradient, class_gradient, overall_gradient
 from cmreport.core.intervals import (
     ALPHA,
@@ -32,7 +32,6 @@ from cmreport.core.pooling import Pooled
 from cmreport.core.results import Comparison, Estimate, Shift
 from cmreport.core.score_metrics import score_metrics
 from cmreport.core.significance import mcnemar
-from cmreport.core.sweep import inner
 from cmreport.core.tables import Tables, joined
 
 

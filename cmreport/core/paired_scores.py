@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from cmreport.core.counts import Floats, JointScores, ScoreTally, Tally
+from cmreport.core.counts import Floats, JointScores, ScoreTally, Tally, inner
 from cmreport.core.intervals import normal_difference, undefined
 from cmreport.core.metrics import LossMetric, RankingMetric
 from cmreport.core.results import Estimate
 from cmreport.core.score_metrics import mean_credit
-from cmreport.core.sweep import Sweep, blocks, inner
+from cmreport.core.sweep import Sweep, blocks
 
 
 def _rows_worth(tally: Tally) -> float:

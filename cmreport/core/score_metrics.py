@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from cmreport.core.counts import Floats, LossSums, ScoreCounts, ScoreTally, Tally
+from cmreport.core.counts import Floats, LossSums, ScoreCounts, ScoreTally, Tally, inner
 from cmreport.core.intervals import ALPHA, Shares, divide, estimate, undefined
 from cmreport.core.metrics import LossMetric, RankingMetric, TopMetric, metrics_of
 from cmreport.core.results import Estimate
-from cmreport.core.sweep import Stretch, Sweep, blocks, condensed, inner, mirrored
+from cmreport.core.sweep import Stretch, Sweep, blocks, condensed, mirrored
 
 
 class Ranked(NamedTuple):
@@ -59,13 +59,12 @@ def _mean_estimate(classes: Sequence[Ranked]) -> Estimate:
 
 
 def _loss_sums(metric: LossMetric, tally: ScoreTally) -> LossSums:
-    sums = np.zeros(5)
+    sums = LossSums()
     for block in blocks(len(tally.score)):
         score = tally.score[block]
-        for side, loss in ((tally.positive, metric.loss(score)), (tally.negative, metric.loss(1 - score))):
-            w, w2 = side.weight[block], side.weight_squared[block]
-            sums += w.sum(), inner(w, loss), w2.sum(), inner(w2, loss), inner(w2, loss**2)
-    return LossSums(*sums.tolist())
+        sums = sums.plus(tally.positive[block], metric.loss(score))
+        sums = sums.plus(tally.negative[block], metric.loss(1 - score))
+    return sums
 
 
 def _loss_estimate(metric: LossMetric, sums: LossSums, highest: float) -> Estimate:

@@ -19,11 +19,6 @@ def blocks(size: int) -> Iterator[slice]:
     return (slice(start, min(start + BLOCK, size)) for start in range(0, size, BLOCK))
 
 
-def inner(first: Floats, second: Floats) -> float:
-    # Not np.dot: BLAS adds in an order that depends on the number of threads.
-    return float(np.einsum("i,i", first, second))
-
-
 def _running_total(amounts: Floats) -> Floats:
     totals = np.zeros(len(amounts) + 1)
     np.cumsum(amounts, out=totals[1:])

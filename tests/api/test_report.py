@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import warnings
 
 import altair as alt
 import numpy as np
@@ -122,3 +123,26 @@ def test_a_script_needs_no_main_guard(tmp_path):
     )
     assert (finished.stdout, finished.stderr) == ("ran\n", "")
     assert "<svg" in (tmp_path / "card.html").read_text()
+
+
+@pytest.mark.parametrize("classes", [["cat", "dog", "site"], ["actual", "predicted", "weights"]])
+def test_a_class_may_have_the_name_of_a_group_or_an_argument(classes):
+    scores = pd.DataFrame([[0.7, 0.2, 0.1], [0.2, 0.5, 0.3], [0.1, 0.1, 0.8]] * 4, columns=classes)
+    actual, others = classes * 4, {"groups": {"site": ["a", "b"] * 6}, "weights": np.ones(12)}
+    report = cmreport.evaluate(actual, actual, scores=scores, baseline_scores=scores, **others)
+    assert report.metrics["roc_auc"].value == report.comparison.baseline_metrics["roc_auc"].value == 1
+
+
+def test_a_gate_by_one_group_keeps_the_others():
+    groups = pd.DataFrame({"site": ["a", "b"] * 50, "sex": ["f", "f", "m", "m"] * 25})
+    report = cmreport.evaluate(ACTUAL, PREDICTED, groups=groups, require="accuracy >= 0.5 by sex")
+    assert [each.column for each in report.results.groupings] == ["site", "sex"]
+
+
+def test_series_in_another_order_pair_by_position_with_a_warning():
+    actual = pd.Series([0, 0, 1, 1], [10, 11, 12, 13])
+    with pytest.warns(UserWarning, match="same index in a different order") as caught:
+        assert cmreport.evaluate(actual, actual[::-1]).metrics["accuracy"].value == 0
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        assert cmreport.evaluate(actual, pd.Series([0, 0, 1, 1])).metrics["accuracy"].value == 1

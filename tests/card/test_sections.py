@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import cmreport
 from cmreport.card.blocks import Explanation, Fold, KeyNumbers
 from cmreport.examples import example
+from cmreport.settings import Settings
 from tests.awkward import text_of
 
 COVID = {"matrix": [[50, 2], [1, 47]], "labels": ["healthy", "sick"], "positive": "sick"}
@@ -138,3 +140,10 @@ def test_mcnemar_never_contradicts_the_verdict_on_accuracy():
     report = cmreport.evaluate(actual, predicted, baseline=np.repeat([1, 0], [83, 60]))
     assert report.comparison.changes["accuracy"] == "too_close"
     assert "That split is borderline (McNemar’s p = 0.035)" in text_of(report)
+
+
+def test_groups_whose_scores_were_merged_say_so():
+    results, said = example().results, "by at most 0.002."
+    groupings = tuple(replace(each, max_error=0.002) for each in results.groupings)
+    assert said not in text_of(example())
+    assert said in text_of(cmreport.Report(replace(results, groupings=groupings), Settings()))

@@ -164,3 +164,10 @@ def test_colour_is_for_terminals_that_want_it(capsys, monkeypatch, is_terminal, 
         monkeypatch.setenv(name, value)
     cmreport(["demo", "covid", "-o", "a.md"], standalone_mode=False)
     assert ("\x1b[" in capsys.readouterr().out) == coloured
+
+
+def test_a_gate_that_meets_a_withheld_pool_says_what_to_do():
+    Path("rows.csv").write_text("truth,guess,site\n" + "cat,cat,a\ndog,dog,a\n" * 10 + "cat,cat,b\n")
+    result = render("--require", "accuracy >= 0.5 by site")
+    assert result.exit_code == 1
+    assert any("--min-group" in hint for hint in hints(result))

@@ -9,7 +9,7 @@ from cmreport.card.collection.entries import Entry, Lineage, Linker, gates_cell,
 from cmreport.card.emphasis import key_metrics
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import Axis, Dot, LinePlot, Series
-from cmreport.core.ranking import change_since, estimate_of, fingerprint
+from cmreport.core.standings import change_since, estimate_of, fingerprint
 from cmreport.text.spans import Text, joined, user
 from cmreport.text.wording import Wording
 

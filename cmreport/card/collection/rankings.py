@@ -19,8 +19,8 @@ from cmreport.card.emphasis import key_metrics
 from cmreport.card.intervals import interval_plot, interval_rows
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import Guide
-from cmreport.core.ranking import Fingerprint, Places, estimate_of, fingerprint, places
 from cmreport.core.results import Estimate, Evaluation, Use
+from cmreport.core.standings import Fingerprint, Places, estimate_of, fingerprint, places
 from cmreport.core.versions import natural
 from cmreport.text.spans import Text, joined, number, user
 from cmreport.text.wording import Wording

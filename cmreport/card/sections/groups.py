@@ -102,6 +102,9 @@ def _grouping(narrator: Narrator, grouping: GroupingResult, key: str) -> list[Bl
         say("groups.pooled_note", count=grouping.pooled_groups, least=grouping.min_group)
         if grouping.pooled_groups
         else Text(),
+        say("notice.scores_binned.text", value=narrator.numbers.decimal(grouping.max_error))
+        if grouping.max_error
+        else Text(),
     ]
     return blocks + [Paragraph(note, "note") for note in notes if note]
 

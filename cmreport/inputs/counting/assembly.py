@@ -15,7 +15,7 @@ from cmreport.inputs.counting.class_scores import class_scores
 from cmreport.inputs.counting.classes import Classes
 from cmreport.inputs.counting.groups import Split, members
 from cmreport.inputs.counting.judging import Judgement
-from cmreport.inputs.counting.one_score import OneScore, joint_scores
+from cmreport.inputs.counting.one_score import joint_scores, one_score
 from cmreport.inputs.counting.score_rows import ScoreRows, ScoresFound
 
 
@@ -57,7 +57,7 @@ def _scores(source: ScoreRows, judgement: Judgement) -> ScoresFound:
     assert judgement.scores is not None
     if judgement.scores.scoring.form == "per_class":
         return class_scores(source, judgement.scores)
-    return OneScore(source, judgement.scores).found(judgement.threshold)
+    return one_score(source, judgement.scores, judgement.threshold)
 
 
 def _codes(census: Census, judgements: Sequence[Judgement]) -> Codes:

@@ -49,7 +49,7 @@ class _Part:
         sizes = dict(enumerate(cases.tolist())) | dict.fromkeys(in_full, cases.sum())
         self._rungs = {at: _rungs(size, cases.sum(), len(labels)) for at, size in sizes.items()}
         self._ladders: dict[int, Ladder] = {}
-        self._losses, self._ranks = np.zeros((2, 5)), list[Tally]()
+        self._log_loss, self._brier, self._ranks = LossSums(), LossSums(), list[Tally]()
 
     def place_rungs(self, batch: _Batch) -> None:
         order = np.argsort(batch.actual, kind="stable")
@@ -77,9 +77,10 @@ class _Part:
         rank = ((batch.scores > own) | ((batch.scores == own) & is_later)).sum(axis=0)
         self._ranks = [sum(self._ranks, tally.summed_by(rank, len(self._labels)))]
         brier = np.maximum(np.einsum("ij,ij->j", batch.scores, batch.scores) - 2 * own + 1, 0)
-        w, w2 = tally.weight, tally.weight_squared
-        for sums, loss in zip(self._losses, (_LOG_LOSS(own), brier), strict=True):
-            sums += [terms.sum() for terms in (w, w * loss, w2, w2 * loss, w2 * loss**2)]
+        self._log_loss, self._brier = (
+            self._log_loss.plus(tally, _LOG_LOSS(own)),
+            self._brier.plus(tally, brier),
+        )
 
     def counts(self, probabilities: bool) -> ScoreCounts | None:
         if not self._ladders:
@@ -87,7 +88,7 @@ class _Part:
         binned = any(ladder.thinned for at, ladder in self._ladders.items() if at != _TOP)
         by_class = {label: self._ladders.pop(at).tally() for at, label in enumerate(self._labels)}
         confidence = self._ladders.pop(_TOP).tally() if self._ladders else None
-        log_loss, brier = (LossSums(*sums.tolist()) if probabilities else None for sums in self._losses)
+        log_loss, brier = (self._log_loss, self._brier) if probabilities else (None, None)
         return ScoreCounts(by_class, probabilities, log_loss, brier, self._ranks[0], confidence, binned)
 
 

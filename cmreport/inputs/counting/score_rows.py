@@ -14,7 +14,8 @@ from cmreport.core.counts import Codes, ScoreCounts
 from cmreport.inputs.counting.census import Census
 from cmreport.inputs.counting.classes import Classes
 from cmreport.inputs.counting.groups import Split, members
-from cmreport.inputs.counting.rows import Rows
+from cmreport.inputs.counting.judging import Scores
+from cmreport.inputs.counting.rows import Counted, Rows
 from cmreport.inputs.counting.values import coded
 
 MAX_EXACT = 10_000_000
@@ -58,3 +59,24 @@ class ScoreRows(Struct, frozen=True):
 
     def is_actually(self, label: int) -> nw.Expr:
         return self.by_actual(np.arange(len(self.classes.all_labels)) == label) == 1
+
+
+class LoneScore:
+    """How to ask for the one score that a model gives with two classes, and to tally what comes back."""
+
+    def __init__(self, source: ScoreRows, scores: Scores) -> None:
+        self.source, self.scores = source, scores
+        self.rows = scores.scoring.prepared(source.rows)
+        if not source.census.is_all_scored:
+            self.rows = self.rows.where(scores.scoring.present)
+        self.keys = {"positive": source.is_actually(scores.label), "score": scores.score}
+
+    def counts(
+        self, points: Counted, lines: Codes | slice = slice(None), binned: bool = False
+    ) -> ScoreCounts:
+        columns, tally = points
+        positive, score = columns["positive"][lines], columns["score"][lines]
+        return self.scores.counts(self.source.classes, positive, score, tally[lines], binned)
+
+    def by_group(self, points: Counted, name: str, key: GroupKey, binned: bool = False) -> list[ScoreCounts]:
+        return [self.counts(points, lines, binned) for lines in key.members(points.columns[name])]

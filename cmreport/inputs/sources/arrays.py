@@ -1,6 +1,7 @@
 """Separate sequences, as Python callers hold them, put side by side as a table with named roles."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Mapping, Set
 from contextlib import ExitStack
 from typing import Any
 
@@ -8,12 +9,15 @@ import narwhals as nw
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cmreport.errors import InputError
+from cmreport.errors import InputError, quoted
 from cmreport.inputs.roles import Roles
 from cmreport.inputs.sources.columns import columns_table
 from cmreport.inputs.sources.grid import unique_names
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings
+
+_CALLER = 8
+"""How many frames lie between a warning and the call of `evaluate`."""
 
 
 class Arrays(Struct, frozen=True):
@@ -32,7 +36,7 @@ class Arrays(Struct, frozen=True):
             raise InputError("Give the true labels.")
         if self.predicted is None and self.scores is None:
             raise InputError("Give the predicted labels, or the scores.")
-        groups = self._groups()
+        groups = named_groups(self.groups)
         if settings.by and not groups:
             raise InputError("`by` names groups, but none are given. Pass their values as `groups`.")
         columns: dict[str, Any] = {}
@@ -47,10 +51,12 @@ class Arrays(Struct, frozen=True):
             columns[name] = values
             return name
 
+        actual, predicted = str(add("actual", self.actual)), add("predicted", self.predicted)
+        reserved = frozenset(taken)
         roles = Roles(
-            actual=str(add("actual", self.actual)),
-            predicted=add("predicted", self.predicted),
-            scores=tuple(str(add(*column)) for column in _score_columns(self.scores).items()),
+            actual=actual,
+            predicted=predicted,
+            scores=tuple(str(add(*column)) for column in _score_columns(self.scores, reserved).items()),
             count=add("counts", self.counts),
             weight=add("weights", self.weights),
         )
@@ -63,28 +69,48 @@ class Arrays(Struct, frozen=True):
             id=None,
         )
         table = columns_table("the data", columns | groups, cleanup)
+        _warn_of_other_order(
+            columns | groups | {"baseline": self.baseline, "baseline_scores": self.baseline_scores}
+        )
         if in_one_table:
             return table, settings, None, roles
-        other = {roles.actual: self.actual} | _score_columns(self.baseline_scores)
+        other = {roles.actual: self.actual} | _score_columns(self.baseline_scores, reserved)
         if self.baseline is not None:
             other[roles.predicted or "predicted"] = self.baseline
         return table, settings, columns_table("the baseline", other, cleanup), roles
 
-    def _groups(self) -> dict[str, Any]:
-        if self.groups is None:
-            return {}
-        name = getattr(self.groups, "name", None)
-        return _named_columns(self.groups) or {
-            name if isinstance(name, str) and name else "group": self.groups
-        }
+
+def named_groups(groups: Any) -> dict[str, Any]:
+    if groups is None:
+        return {}
+    name = getattr(groups, "name", None)
+    return _named_columns(groups) or {name if isinstance(name, str) and name else "group": groups}
 
 
-def _score_columns(scores: Any) -> dict[str, Any]:
+def _score_columns(scores: Any, taken: Set[str]) -> dict[str, Any]:
     if scores is None:
         return {}
     # pandas numbers the columns of a bare array, and those numbers are not classes.
     numbered = type(getattr(scores, "columns", None)).__name__ == "RangeIndex"
-    return (not numbered and _named_columns(scores)) or {"score": scores}
+    named = {} if numbered else _named_columns(scores)
+    # Columns are matched to classes only if their names are alike, so one that is taken renames them all.
+    while any(name.lower() in taken for name in named):
+        named = {f"prob_{name}": values for name, values in named.items()}
+    return named or {"score": scores}
+
+
+def _warn_of_other_order(columns: Mapping[str, Any]) -> None:
+    """Series with the same index in another order may have been meant to pair by it."""
+    series = [(name, each.index) for name, each in columns.items() if nw.dependencies.is_pandas_series(each)]
+    for name, index in series[1:]:
+        first_name, first = series[0]
+        if not first.equals(index) and first.is_unique and index.is_unique and first.isin(index).all():
+            warnings.warn(
+                f"{quoted(first_name)} and {quoted(name)} have the same index in a different order, and are "
+                "paired by position. If that is meant, pass .to_numpy(); if not, call .sort_index() on each.",
+                stacklevel=_CALLER,
+            )
+            return
 
 
 def _named_columns(values: Any) -> dict[str, Any]:

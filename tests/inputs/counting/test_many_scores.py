@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from cmreport.inputs.counting import class_scores, one_score, rows, score_rows, summary
+from cmreport.inputs.counting import class_scores, many_scores, rows, score_rows, summary
 from tests.core.builders import scored_sample
 from tests.inputs.counting.engines import assert_same, notices, on, refusal, result
 
@@ -50,8 +50,8 @@ def test_one_score_in_bins(both_ways, score, options):
 
 
 def test_bins_do_merge_scores(both_ways, monkeypatch):
-    monkeypatch.setattr(one_score.OneScore, "_first_resolution", 8.0)
-    monkeypatch.setattr(one_score, "_MOST_BINS", 100)
+    monkeypatch.setattr(many_scores.ManyScores, "_first_resolution", 8.0)
+    monkeypatch.setattr(many_scores, "_MOST_BINS", 100)
     exact, binned = both_ways({"y_true": ACTUAL, "score": SCORE})
     assert 1e-4 < largest_error(exact, binned) <= binned.scores.max_error
 

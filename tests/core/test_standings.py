@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from statsmodels.stats.proportion import proportion_confint
 
-from cmreport.core.ranking import change_since, estimate_of, fingerprint, places
 from cmreport.core.results import Estimate, Model
+from cmreport.core.standings import change_since, estimate_of, fingerprint, places
 from cmreport.core.versions import is_order_known, oldest_first
 from tests.core.builders import evaluation_of
 from tests.publish.site.samples import screening
