@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from operator import add
 
 import numpy as np
@@ -110,17 +111,22 @@ class ScoreTally(Struct, frozen=True):
             del order
         first = np.ones(len(scores), np.bool_)
         np.not_equal(scores[1:], scores[:-1], out=first[1:])
-        starts = None if first.all() else np.flatnonzero(first)
+        if not first.all():
+            return cls.at_places(scores[first], np.cumsum(first) - 1, positive, tally)
+        own, other = (
+            tally.map(partial(np.multiply, side, dtype=np.float64)) for side in (positive, ~positive)
+        )
+        # Adding 0 turns -0.0 into 0.0: the two tie, and either could have come first.
+        return cls(scores if scores.all() else scores + 0.0, own, other)
 
-        def side(chosen: NDArray[np.bool_]) -> Tally:
-            if starts is None:
-                return tally.map(lambda amounts: np.multiply(amounts, chosen, dtype=np.float64))
-            return tally.map(lambda amounts: np.add.reduceat(amounts * chosen, starts, dtype=np.float64))
-
-        distinct = scores if starts is None else scores[starts]
-        if not distinct.all():
-            distinct = distinct + 0.0  # -0.0 and 0.0 tie, and either could have come first
-        return cls(distinct, side(positive), side(~positive))
+    @classmethod
+    def at_places(
+        cls, distinct: Floats, place: Codes, positive: NDArray[np.bool_], tally: Tally
+    ) -> ScoreTally:
+        """From the falling scores, and the place among them of each of the tally's bins."""
+        size = len(distinct)
+        sides = tally.summed_by(np.where(positive, place, place + size), 2 * size)
+        return cls(distinct + 0.0, sides[:size], sides[size:])
 
 
 class LossSums(Struct, frozen=True):
@@ -154,13 +160,35 @@ class ScoreCounts(Struct, frozen=True):
     """Neighbouring scores were merged to bound memory, so ties in a tally may not be true ties."""
 
 
+class PlacedScores(Struct, frozen=True):
+    """One model's side of `JointScores`."""
+
+    score: Floats
+    place: Codes
+    """Where each score is in `tally`."""
+    tally: ScoreTally
+
+
 class JointScores(Struct, frozen=True):
-    """Both models' scores for one class, at each distinct (is it that class, baseline, candidate)."""
+    """Both models' scores for one class, case by case."""
 
     positive: NDArray[np.bool_]
-    baseline: Floats
-    candidate: Floats
+    baseline: PlacedScores
+    candidate: PlacedScores
     tally: Tally
+
+    @classmethod
+    def of(
+        cls, positive: NDArray[np.bool_], baseline: Floats, candidate: Floats, tally: Tally
+    ) -> JointScores:
+        filled = slice(None) if tally.rows.all() else tally.rows > 0
+        positive, tally = positive[filled], tally[filled]
+
+        def placed(score: Floats) -> PlacedScores:
+            negated, place = np.unique(-score, return_inverse=True)
+            return PlacedScores(score, place, ScoreTally.at_places(-negated, place, positive, tally))
+
+        return cls(positive, placed(baseline[filled]), placed(candidate[filled]), tally)
 
 
 class Pairs(Struct, frozen=True):

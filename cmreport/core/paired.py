@@ -141,7 +141,9 @@ def compare_paired(
         joint = pairs.joint_scores
         same_figures = all(metrics.get(key) == old for key, old in scored.items())
         same_scores = (
-            np.array_equal(joint.baseline, joint.candidate) if joint else same_predictions and same_figures
+            np.array_equal(joint.baseline.score, joint.candidate.score)
+            if joint
+            else same_predictions and same_figures
         )
 
     _, fixed, broken, _ = _by_outcome([pairs], np.zeros_like(pairs.actual), 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from cmreport.core.counts import Floats, JointScores, ScoreTally, Tally, inner
+from cmreport.core.counts import Floats, JointScores, PlacedScores, Tally, inner
 from cmreport.core.intervals import normal_difference, undefined
 from cmreport.core.metrics import LossMetric, RankingMetric
 from cmreport.core.results import Estimate
@@ -19,19 +19,17 @@ def _rows_worth(tally: Tally) -> float:
 
 
 def _influences(
-    metrics: list[RankingMetric], joint: JointScores, score: Floats
+    metrics: list[RankingMetric], joint: JointScores, scores: PlacedScores
 ) -> dict[str, tuple[float, Floats]]:
     """Each metric's value under one model, and its derivative by each of the joint cells."""
-    distinct, place = np.unique(score, return_inverse=True)
-    place = 2 * place + joint.positive
-    sides = joint.tally.summed_by(place, 2 * len(distinct))[::-1]
-    sweep = Sweep(ScoreTally(distinct[::-1], sides[::2], sides[1::2]))
+    sweep, size = Sweep(scores.tally), len(scores.tally.score)
+    place = 2 * (size - 1 - scores.place) + joint.positive  # a sweep's stretches begin at the lowest score
     found = {}
     for metric in metrics:
         value = mean_credit(metric, sweep.stretches())
-        by_score = np.empty((len(distinct), 2))
+        by_score = np.empty((size, 2))
         influences = metric.influences(sweep.stretches(), value)
-        for block, (_, by_positive, by_negative) in zip(blocks(len(distinct)), influences, strict=True):
+        for block, (_, by_positive, by_negative) in zip(blocks(size), influences, strict=True):
             by_score[block, 0], by_score[block, 1] = by_negative, by_positive
         found[metric.key] = value, by_score.take(place)
     return found
@@ -43,7 +41,7 @@ def ranking_differences(metrics: list[RankingMetric], joint: JointScores) -> dic
     sizes = [_rows_worth(joint.tally[side]) for side in sides]
     if not all(sizes):
         return {metric.key: undefined("one_class") for metric in metrics}
-    before, after = (_influences(metrics, joint, score) for score in (joint.baseline, joint.candidate))
+    before, after = (_influences(metrics, joint, each) for each in (joint.baseline, joint.candidate))
     differences = {}
     for metric in metrics:
         (old, old_influence), (new, new_influence) = before[metric.key], after[metric.key]
@@ -62,7 +60,8 @@ def loss_difference(metric: LossMetric, joint: JointScores) -> Estimate:
     if not rows:
         return undefined("no_scores")
     before, after = (
-        metric.loss(np.where(joint.positive, score, 1 - score)) for score in (joint.baseline, joint.candidate)
+        metric.loss(np.where(joint.positive, score, 1 - score))
+        for score in (joint.baseline.score, joint.candidate.score)
     )
     change, total = after - before, float(tally.weight.sum())
     mean = inner(tally.weight, change) / total

@@ -98,7 +98,7 @@ def reading_of(
         joint = None
         if scores is not None and baseline_scores is not None and np.ndim(scores) == 1:
             old, new = (np.asarray(values, float)[chosen] for values in (baseline_scores, scores))
-            joint = JointScores(actual[chosen] == scored, old, new, tally[chosen])
+            joint = JointScores.of(actual[chosen] == scored, old, new, tally[chosen])
         summed = tally[chosen].summed_by(cell.ravel(), cells.shape[1])
         return Pairs("position", both, *cells, summed, score_counts(baseline_scores, chosen), joint)
 

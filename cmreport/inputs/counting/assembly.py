@@ -26,9 +26,9 @@ def assemble(source: ScoreRows, judgements: Sequence[Judgement], by: PairedBy | 
     if whole.pairs and baseline.scores:
         joint = joint_scores(source, candidate.scores, baseline.scores) if candidate.scores else None
         if joint and candidate.scores:  # both models' own tallies follow from it, without another pass
-            old = baseline.scores.counts(source.classes, joint.positive, joint.baseline, joint.tally)
+            old = baseline.scores.counts(source.classes, joint.baseline.tally)
             if not source.splits:
-                new = candidate.scores.counts(source.classes, joint.positive, joint.candidate, joint.tally)
+                new = candidate.scores.counts(source.classes, joint.candidate.tally)
                 found = ScoresFound(new)
         else:
             old = _scores(replace(source, splits=()), baseline).whole

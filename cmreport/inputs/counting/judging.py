@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cmreport.core.counts import Codes, Floats, ScoreCounts, ScoreTally, Tally
+from cmreport.core.counts import Codes, ScoreCounts, ScoreTally
 from cmreport.core.results import Notice
 from cmreport.core.round_numbers import shortest_between
 from cmreport.errors import InputError, listed
@@ -39,11 +39,8 @@ class Scores(Struct, frozen=True):
         """In whichever class was predicted."""
         return self.probabilities and self.low >= 0.5 and not self.scoring.classes
 
-    def counts(
-        self, classes: Classes, positive: Mask, score: Floats, tally: Tally, binned: bool = False
-    ) -> ScoreCounts:
-        by_class = {classes.all_labels[self.label]: ScoreTally.of(score, positive, tally)}
-        return ScoreCounts(by_class, self.probabilities, binned=binned)
+    def counts(self, classes: Classes, tally: ScoreTally, binned: bool = False) -> ScoreCounts:
+        return ScoreCounts({classes.all_labels[self.label]: tally}, self.probabilities, binned=binned)
 
 
 class Judgement(Struct, frozen=True):

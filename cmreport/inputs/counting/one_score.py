@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cmreport.core.counts import Codes, JointScores, ScoreCounts, Tally
+from cmreport.core.counts import Codes, JointScores, ScoreCounts, ScoreTally, Tally
 from cmreport.core.sorting import falling
 from cmreport.inputs.counting import score_rows
 from cmreport.inputs.counting.census import Census
@@ -39,7 +39,7 @@ def _kept(source: ScoreRows, scores: Scores, census: Census, parts: Sequence[Cod
     for lines in parts:
         sides = (lines[scored[lines] & (is_positive[lines] == side)] for side in (True, False))
         score, positive = falling(*(kept[side].tolist() for side in sides))
-        found.append(scores.counts(source.classes, positive, score, Tally.of_ones(len(score))))
+        found.append(scores.counts(source.classes, ScoreTally.of(score, positive, Tally.of_ones(len(score)))))
     return found
 
 
@@ -69,4 +69,4 @@ def joint_scores(source: ScoreRows, candidate: Scores, baseline: Scores) -> Join
     rows = baseline.scoring.prepared(candidate.scoring.prepared(source.rows))
     keys = {"positive": source.is_actually(candidate.label), "old": baseline.score, "new": candidate.score}
     columns, tally = rows.points(keys)
-    return JointScores(columns["positive"].astype(np.bool_), columns["old"], columns["new"], tally)
+    return JointScores.of(columns["positive"].astype(np.bool_), columns["old"], columns["new"], tally)

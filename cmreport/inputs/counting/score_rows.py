@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from cmreport.core.counts import Codes, ScoreCounts
+from cmreport.core.counts import Codes, ScoreCounts, ScoreTally
 from cmreport.inputs.counting.census import Census
 from cmreport.inputs.counting.classes import Classes
 from cmreport.inputs.counting.groups import Split, members
@@ -76,7 +76,7 @@ class LoneScore:
     ) -> ScoreCounts:
         columns, tally = points
         positive, score = columns["positive"][lines], columns["score"][lines]
-        return self.scores.counts(self.source.classes, positive, score, tally[lines], binned)
+        return self.scores.counts(self.source.classes, ScoreTally.of(score, positive, tally[lines]), binned)
 
     def by_group(self, points: Counted, name: str, key: GroupKey, binned: bool = False) -> list[ScoreCounts]:
         return [self.counts(points, lines, binned) for lines in key.members(points.columns[name])]

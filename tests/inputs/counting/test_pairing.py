@@ -87,7 +87,7 @@ def test_a_baseline_column_of_probabilities_gives_joint_scores():
     pairs = reading(columns, baseline_column="old").counts.pairs
     joint = pairs.joint_scores
     assert pairs.by == "column"
-    assert sorted(zip(joint.baseline, joint.candidate, joint.positive, strict=True)) == [
+    assert sorted(zip(joint.baseline.score, joint.candidate.score, joint.positive, strict=True)) == [
         (0.1, 0.6, True),
         (0.2, 0.1, False),
         (0.7, 0.9, True),
