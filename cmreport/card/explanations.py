@@ -76,6 +76,7 @@ class Explainer:
         predicted = [(cells.tp + cells.fp) / total for cells in outcomes]
         chance = sum(a * p for a, p in zip(actual, predicted, strict=True))
         values: dict[str, Value] = {
+            "label": narrator.name(self._evaluation.positive or self._evaluation.labels[-1]),
             "total": total,
             "correct": narrator.correct,
             "wrong": narrator.wrong,
@@ -87,7 +88,6 @@ class Explainer:
         if positive := narrator.positive:
             cells = positive.outcomes
             values |= {
-                "label": narrator.name(positive.label),
                 "tp": cells.tp,
                 "fn": cells.fn,
                 "fp": cells.fp,

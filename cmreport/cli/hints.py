@@ -36,6 +36,8 @@ def _on_reading(results: Evaluation) -> Iterator[str]:
             f"If the model looks for one of {listed(results.labels)}, name it with --positive "
             "to see misses and false alarms."
         )
+    if not results.scores and (results.use.target_recall or results.use.target_precision):
+        yield "A threshold can be suggested only from scores. Name their column with --score."
     for notice in results.notices:
         if notice.code == "scores_unused":
             yield (

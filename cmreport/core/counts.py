@@ -158,6 +158,8 @@ class ScoreCounts(Struct, frozen=True):
     """The highest probability in each row; positive where its class was the actual one."""
     binned: bool = False
     """Neighbouring scores were merged to bound memory, so ties in a tally may not be true ties."""
+    cells: Cells | None = None
+    """The matrix of the rows that have a score, if some do not."""
 
 
 class PlacedScores(Struct, frozen=True):

@@ -8,10 +8,11 @@ from typing import ClassVar, Literal, TypeVar
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from cmreport.core.counts import Floats
 from cmreport.core.intervals import divide
-from cmreport.core.results import Reason
+from cmreport.core.results import Outcomes, Reason
 from cmreport.core.sweep import Stretch
 from cmreport.core.tables import Four, Margins, Numbers
 
@@ -248,6 +249,12 @@ Value = TypeVar("Value")
 
 def metrics_of(kind: type[Kind]) -> list[Kind]:
     return [metric for metric in METRICS.values() if isinstance(metric, kind)]
+
+
+def rates_of(four: Outcomes) -> dict[str, float | None]:
+    amounts = Four(*np.array([astuple(four)]).T)
+    values = {metric.key: float(metric.formula(amounts)[0]) for metric in metrics_of(ClassMetric)}
+    return {key: None if math.isnan(value) else value for key, value in values.items()}
 
 
 def in_order(by_key: dict[str, Value]) -> dict[str, Value]:

@@ -178,6 +178,8 @@ class Scores(Record, frozen=True):
     """The share of positives that `points` and `suggestion` were worked out for, if not the test's own."""
     max_error: float = 0.0
     """A bound on the error of the score metrics; 0 when they are exact."""
+    scored_outcomes: Outcomes | None = None
+    """If some rows have no score: the first curve's class in the rest, which are all that is shown here."""
 
 
 class Use(Record, frozen=True):

@@ -10,9 +10,11 @@ from msgspec.structs import replace
 from cmreport.core.binning_error import max_error
 from cmreport.core.counts import Reading, ScoreCounts
 from cmreport.core.curves import calibration, class_curves, histogram
-from cmreport.core.results import ClassResult, Scores, Use
+from cmreport.core.intervals import steady
+from cmreport.core.results import ClassResult, Outcomes, Scores, Use
 from cmreport.core.suggestion import suggest
 from cmreport.core.sweep import Sweep, at_prevalence
+from cmreport.core.tables import Tables
 from cmreport.core.thresholds import operating_points, outcomes_at_prevalence
 
 MOST_CURVES = 5
@@ -34,6 +36,9 @@ def describe_scores(
     sweep_of = lru_cache(1)(lambda label: Sweep(scores.by_class[label]))
     curves = [class_curves(label, sweep_of(label)) for label in _lowest_auc(scores, classes, positive)]
     described = Scores(probabilities, tuple(curves), max_error=max_error(scores))
+    if scores.cells and curves:
+        fourfold = Tables([scores.cells]).fourfold(0, reading.counts.labels.index(curves[0].label))
+        described = replace(described, scored_outcomes=Outcomes(*steady(fourfold.amounts)[:, 0].tolist()))
 
     sweep = (
         sweep_of(*scores.by_class)
@@ -48,7 +53,9 @@ def describe_scores(
 
     if positive in scores.by_class and (sweep := sweep_of(positive)).has_both_classes:
         threshold = None if reading.threshold is None else float(reading.threshold)
-        current = next(result.outcomes for result in classes if result.label == positive)
+        current = described.scored_outcomes or next(
+            each.outcomes for each in classes if each.label == positive
+        )
         sweep = at_prevalence(sweep, use.prevalence) if use.prevalence else sweep
         best = suggest(sweep, use, probabilities, threshold, outcomes_at_prevalence(current, use.prevalence))
         special = ([] if threshold is None else [threshold]) + ([best.point.threshold] if best.point else [])

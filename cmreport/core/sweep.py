@@ -72,11 +72,14 @@ class Sweep:
         return min(max(float(self.tally.score[index]), -1e300), 1e300)
 
     def shown_range(self, probabilities: bool) -> tuple[float, float]:
-        """What an axis spans: all of 0 to 1 for probabilities, unless they crowd into a corner of it."""
+        """What an axis spans: all of 0 to 1 for probabilities, unless they crowd into a fifth of it."""
         low, high = self.bounded_score(-1), self.bounded_score(0)
         if not probabilities:
             return low, high
-        return (0.0, 1.0) if high > 0.2 or high <= 0 else (0.0, high)
+        low, high = max(low, 0.0), min(high, 1.0)
+        if 0 < high <= 0.2:
+            return 0.0, high
+        return (low, high) if 0 < high - low <= 0.2 else (0.0, 1.0)
 
     def spread_cuts(self, steps: int) -> Codes:
         """Cuts so close that little of either class lies between two; closer still at both ends."""

@@ -35,6 +35,9 @@ class Numbers:
     def percent(self, share: float, apart_from: Sequence[float] = ()) -> Text:
         return self._text(_percent(share, apart_from) + "%")
 
+    def points(self, share: float) -> Text:
+        return self._text(_rounded(share * 100, 1, [0]))
+
     def percent_range(self, low: float, high: float) -> Text:
         return self._text(f"{_percent(low, [high])}–{_percent(high, [low])}%")
 

@@ -171,3 +171,7 @@ def test_a_gate_that_meets_a_withheld_pool_says_what_to_do():
     result = render("--require", "accuracy >= 0.5 by site")
     assert result.exit_code == 1
     assert any("--min-group" in hint for hint in hints(result))
+
+
+def test_a_target_without_scores_says_that_it_needs_them():
+    assert any("--score" in hint for hint in hints(render("--positive", "cat", "--target-recall", "0.9")))

@@ -1,6 +1,7 @@
 """Whom the model fails: each way of splitting the cases, with the weakest groups first."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from cmreport.card.blocks import Block, Bullets, Cell, Figure, Fold, Heading, Paragraph, Section, Table
 from cmreport.card.intervals import interval_plot, interval_rows
@@ -12,6 +13,7 @@ from cmreport.text.spans import Text, joined
 COLUMNS_WITH_POSITIVE = ("accuracy", "recall", "precision", "fpr", "selection_rate")
 COLUMNS_WITHOUT = ("accuracy", "recall_macro", "f1_macro")
 MOST_SHOWN, MOST_LISTED, MOST_IN_BRIEF, MOST_IN_VERDICT = 15, 500, 5, 3
+LEAST_GAP_IN_VERDICT = 0.1
 
 
 def groups(narrator: Narrator) -> Section | None:
@@ -43,6 +45,36 @@ def weak_groups_in_a_sentence(narrator: Narrator) -> Text:
     named = [_with_column(narrator, group) for group in weak[:MOST_IN_VERDICT]]
     return narrator.say(
         "verdict.weak_groups", count=len(weak), groups=narrator.wording.series(named, len(weak))
+    )
+
+
+def widest_gap_in_a_sentence(narrator: Narrator) -> Text:
+    """Where one class is rare, a group can have all of that class wrong and still be accurate."""
+    slices = {(group.column, group.label): group for group in narrator.evaluation.slices}
+    found = []
+    for grouping in narrator.evaluation.groupings:
+        for gap in grouping.gaps:
+            labels = (gap.lowest, gap.highest) if gap.metric == "recall" else (gap.highest, gap.lowest)
+            worse, better = (slices[grouping.column, label] for label in labels)
+            size = gap.difference.value or 0.0
+            if (
+                gap.clear
+                and gap.metric in ("recall", "fpr")
+                and size >= LEAST_GAP_IN_VERDICT
+                and not worse.weak
+            ):
+                found.append((size, gap.metric, worse, better))
+    if not (found and narrator.positive):
+        return Text()
+    _, metric, worse, better = max(found, key=itemgetter(0))
+    return narrator.say(
+        f"verdict.gap.{metric}",
+        label=narrator.name(narrator.positive.label),
+        column=narrator.grouping_name(worse.column),
+        group=narrator.group_name(worse.label),
+        other_group=narrator.group_name(better.label),
+        value=narrator.value(metric, worse.metrics[metric].value),
+        other_value=narrator.value(metric, better.metrics[metric].value),
     )
 
 
@@ -172,5 +204,5 @@ def _gap(narrator: Narrator, gap: Gap, by_label: dict[str, Slice]) -> Text:
         highest_group=narrator.group_name(gap.highest),
         lowest=narrator.value(gap.metric, lowest),
         highest=narrator.value(gap.metric, highest),
-        gap=narrator.numbers.decimal((gap.difference.value or 0.0) * 100, places=1),
+        gap=narrator.numbers.points(gap.difference.value or 0.0),
     )

@@ -32,6 +32,12 @@ def notes_on_method(narrator: Narrator) -> list[Text]:
     return [_sentence(narrator, notice) for notice in narrator.evaluation.notices if notice.code in ON_METHOD]
 
 
+def scored_rows_only(narrator: Narrator) -> list[blocks.Paragraph]:
+    """For the sections on scores, whose figures would otherwise seem to contradict the rest."""
+    missing = narrator.notice("scores_missing")
+    return [blocks.Paragraph(narrator.say("scores.scored_only", count=missing.count or 0))] if missing else []
+
+
 def _sentence(narrator: Narrator, notice: Notice) -> Text:
     evaluation, value = narrator.evaluation, notice.value or 0.0
     count = notice.count or len(notice.labels or notice.columns)

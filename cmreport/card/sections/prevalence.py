@@ -15,15 +15,19 @@ def prevalence(narrator: Narrator) -> Section | None:
         (positive.outcomes.tp + positive.outcomes.fn) / narrator.total,
     )
     shares = narrator.share(in_test, 1), narrator.numbers.exact_percent(share)
-    precision = in_use.precision.value
+    precision = in_use.precision
     one_in = round(1 / share)
     sentences = [
         say("prevalence.intro", label=label, in_test=shares[0], in_use=shares[1]),
         say("prevalence.one_in", cases=one_in) if share <= 0.1 else Text(),
     ]
-    if precision is not None:
-        key = "prevalence.mostly_false" if 0 < precision < 0.5 else "prevalence.precision"
-        sentences.append(say(key, label=label, precision=narrator.value("precision", precision)))
+    if precision.value is not None:
+        key = "mostly_false" if precision.value and (precision.high or 1) < 0.5 else "precision"
+        value, likely = (
+            narrator.value("precision", precision.value),
+            narrator.interval("precision", precision),
+        )
+        sentences.append(say(f"prevalence.{key}", label=label, precision=value, range=likely))
     rows = (
         (Cell(say("prevalence.share", label=label)), *map(Cell, shares)),
         *(

@@ -6,7 +6,8 @@ from cmreport.card.blocks import Cell, Figure, Fold, Gallery, KeyNumbers, Paragr
 from cmreport.card.explanations import Explainer
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import Axis, Bars, Dot, Guide, HistogramPlot, LinePlot, Series, Tone
-from cmreport.core.metrics import METRICS
+from cmreport.card.sections.notices import scored_rows_only
+from cmreport.core.metrics import METRICS, rates_of
 from cmreport.core.results import Curve, Histogram, Scores
 from cmreport.text.spans import Text, joined
 
@@ -28,8 +29,10 @@ def scores(narrator: Narrator) -> Section | None:
         figures.append(_calibration(narrator, found))
     explainer = Explainer(narrator)
     label = narrator.name(found.curves[0].label) if found.curves else narrator.name(evaluation.labels[-1])
+    unlike = Text() if found.probabilities else say("scores.not_probabilities")
     blocks = (
-        Paragraph(say(f"scores.intro.{_kind(narrator)}", label=label)),
+        Paragraph(joined([say(f"scores.intro.{_kind(narrator)}", label=label), unlike])),
+        *scored_rows_only(narrator),
         KeyNumbers(tuple(map(explainer.key_number, keys[:MOST_TILES]))),
         Gallery(tuple(figures)),
         Fold(say("scores.explained"), tuple(map(explainer.explanation, keys))),
@@ -48,15 +51,17 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
     say, kind = narrator.say, _kind(narrator)
     by_label = {result.label: result for result in narrator.evaluation.classes}
     first = by_label[curves[0].label]
-    metrics = {**narrator.evaluation.metrics, **first.metrics}
-    prevalence = (first.outcomes.tp + first.outcomes.fn) / narrator.total
-    auc = metrics["roc_auc"].value
+    four, auc = (
+        found.scored_outcomes or first.outcomes,
+        (narrator.evaluation.metrics | first.metrics)["roc_auc"].value,
+    )
+    prevalence, rates = (four.tp + four.fn) / (four.tp + four.fn + four.fp + four.tn), rates_of(four)
     values = {
         "label": narrator.name(first.label),
         "auc": narrator.value("roc_auc", auc),
         "auc_share": narrator.value("recall", auc),
-        "recall": narrator.value("recall", metrics["recall"].value),
-        "precision": narrator.value("precision", metrics["precision"].value),
+        "recall": narrator.value("recall", rates["recall"]),
+        "precision": narrator.value("precision", rates["precision"]),
         "prevalence": narrator.share(prevalence, 1),
     }
 
@@ -75,7 +80,7 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
         ]
         if kind == "two" or key == "roc":
             series.append(Series(say("chart.guessing"), (0, 1), guess, "neutral", dashed=True))
-        x, y = metrics[x_key].value, metrics[y_key].value
+        x, y = rates[x_key], rates[y_key]
         marked = kind == "two" and x is not None and y is not None
         dots = (Dot(x or 0.0, y or 0.0, label=_now(narrator)),) if marked else ()
         caption = joined(
@@ -138,6 +143,7 @@ def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
         (Cell(scores), narrator.amount_cell(positive), narrator.amount_cell(negative))
         for scores, positive, negative in zip(ranges, histogram.positive, histogram.negative, strict=True)
     )
+    has_both = any(up.heights) and any(down.heights)
     peaks = [
         say(
             f"scores.spread.{kind}.{side}_peak",
@@ -145,9 +151,9 @@ def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
             range=ranges[bars.heights.index(max(bars.heights))],
         )
         for side, bars in (("up", up), ("down", down))
-        if any(bars.heights)
+        if any(bars.heights) and (bars.heights.count(max(bars.heights)) == 1 or not has_both)
     ]
-    caption = joined([*peaks, say(f"scores.spread.{kind}.caption") if len(peaks) == 2 else Text()])
+    caption = joined([*peaks, say(f"scores.spread.{kind}.caption") if has_both else Text()])
     plot = HistogramPlot(x, y, edges, up, down, guides)
     return Figure(
         "score_distribution", title, caption, plot, Table(title, (x.title, up.name, down.name), rows)

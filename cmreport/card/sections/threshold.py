@@ -7,6 +7,8 @@ from cmreport.card.blocks import Block, Cell, Figure, Paragraph, Section, Slider
 from cmreport.card.narrator import Narrator
 from cmreport.card.outcomes import ERRORS, outcome_grid
 from cmreport.card.plots import Axis, Guide, LinePlot, Series, Tint
+from cmreport.card.sections.notices import scored_rows_only
+from cmreport.core.metrics import rates_of
 from cmreport.core.results import OperatingPoint, Outcomes, Suggestion
 from cmreport.core.thresholds import outcomes_at_prevalence
 from cmreport.text.spans import Text, joined
@@ -27,14 +29,16 @@ def threshold(narrator: Narrator) -> Section | None:
         blocks.append(
             Paragraph(say("threshold.mix", label=label, in_use=narrator.numbers.exact_percent(mix)))
         )
+    blocks += scored_rows_only(narrator)
+    now = outcomes_at_prevalence(evaluation.scores.scored_outcomes or positive.outcomes, mix)
     if suggestion:
-        blocks.append(Paragraph(_suggestion(narrator, suggestion)))
+        blocks.append(Paragraph(_suggestion(narrator, suggestion, now)))
     if (in_use := evaluation.use.prevalence) and in_use != mix:
         other = say("threshold.other_mix", label=label, in_use=narrator.numbers.exact_percent(in_use))
         blocks.append(Paragraph(other, "note"))
     if len(points) > 1:
         blocks.append(_slider(narrator, points, label))
-    blocks.append(_trade_off(narrator, points, suggested, outcomes_at_prevalence(positive.outcomes, mix)))
+    blocks.append(_trade_off(narrator, points, suggested, now))
     return Section("threshold", say("threshold.title"), tuple(blocks))
 
 
@@ -55,7 +59,7 @@ def _in_use(narrator: Narrator) -> Text:
     return narrator.say(f"threshold.{key}", threshold=narrator.numbers.exact(cut))
 
 
-def _suggestion(narrator: Narrator, suggestion: Suggestion) -> Text:
+def _suggestion(narrator: Narrator, suggestion: Suggestion, now: Outcomes) -> Text:
     say, numbers, use = narrator.say, narrator.numbers, narrator.evaluation.use
     goal, point = f"threshold.goal.{suggestion.goal}", suggestion.point
     target = numbers.exact_percent(use.target_recall or use.target_precision or 0)
@@ -76,7 +80,8 @@ def _suggestion(narrator: Narrator, suggestion: Suggestion) -> Text:
     if point.threshold == narrator.evaluation.threshold:
         return joined([*sentences, say("threshold.already_best")])
     if suggestion.current is not None:
-        sentences.append(say(f"{goal}.current", value=figure(suggestion.current)))
+        rates = {key: narrator.value(key, rates_of(now)[key]) for key in ("recall", "precision")}
+        sentences.append(say(f"{goal}.current", value=figure(suggestion.current), **rates))
     if suggestion.cross_fitted is None or (tried := suggestion.cross_fitted_outcomes) is None:
         return joined([*sentences, say("threshold.flatters_unmeasured")])
     fairer = say(
@@ -137,6 +142,7 @@ def _trade_off(
 def _errors_plot(
     narrator: Narrator, points: Sequence[OperatingPoint], marks: Mapping[float, Text]
 ) -> LinePlot:
+    points = _in_view(points, marks)
     say, cuts = narrator.say, [point.threshold for point in points]
     misses, false_alarms = ([_per_thousand(point.outcomes, error) for point in points] for error in ERRORS)
     # At one end the commoner class is all wrong, which would flatten the part that anyone would choose from.
@@ -150,8 +156,17 @@ def _errors_plot(
             Series(say("threshold.misses"), *_under(ceiling, cuts, misses), "bad"),
             Series(say("threshold.false_alarms"), *_under(ceiling, cuts, false_alarms), "good"),
         ),
-        guides=tuple(Guide(cut, mark) for cut, mark in sorted(marks.items())),
+        guides=tuple(Guide(cut, mark) for cut, mark in sorted(marks.items()) if cut in cuts),
     )
+
+
+def _in_view(points: Sequence[OperatingPoint], marks: Mapping[float, Text]) -> Sequence[OperatingPoint]:
+    """A marked threshold far from every score would squeeze the curves into a line."""
+    cuts = [point.threshold for point in points if point.threshold not in marks]
+    if len(cuts) < 2:
+        return points
+    reach = 2 * (cuts[-1] - cuts[0])
+    return [point for point in points if cuts[0] - reach <= point.threshold <= cuts[-1] + reach]
 
 
 def _under(

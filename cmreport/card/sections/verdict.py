@@ -4,7 +4,7 @@ from cmreport.card.blocks import Block, Paragraph, Prose, Section
 from cmreport.card.narrator import Narrator
 from cmreport.card.sections.change import change_in_a_sentence
 from cmreport.card.sections.gates import gate_checks
-from cmreport.card.sections.groups import weak_groups_in_a_sentence
+from cmreport.card.sections.groups import weak_groups_in_a_sentence, widest_gap_in_a_sentence
 from cmreport.card.sections.notices import warnings
 from cmreport.core.results import ClassResult
 from cmreport.text.spans import Text, joined
@@ -12,7 +12,8 @@ from cmreport.text.spans import Text, joined
 
 def verdict(narrator: Narrator) -> Section:
     blocks: list[Block] = [Paragraph(joined(_what_it_did(narrator)), "lead")]
-    if further := joined([change_in_a_sentence(narrator), weak_groups_in_a_sentence(narrator)]):
+    findings = (change_in_a_sentence, weak_groups_in_a_sentence, widest_gap_in_a_sentence)
+    if further := joined([finding(narrator) for finding in findings]):
         blocks.append(Paragraph(further, "lead"))
     if (description := narrator.evaluation.model.about.description.strip()) and not narrator.brief:
         blocks.append(Prose(description))

@@ -20,7 +20,8 @@ from cmreport.inputs.counting.score_rows import ScoreRows, ScoresFound
 
 
 def assemble(source: ScoreRows, judgements: Sequence[Judgement], by: PairedBy | None) -> Counts:
-    whole = _counts(_codes(source.census, judgements), source.census.tally, source.classes, by)
+    codes, tally = _codes(source.census, judgements), source.census.tally
+    whole = _counts(codes, tally, source.classes, by)
     candidate, baseline = judgements[0], judgements[-1]
     found = None
     if whole.pairs and baseline.scores:
@@ -39,7 +40,10 @@ def assemble(source: ScoreRows, judgements: Sequence[Judgement], by: PairedBy | 
         _grouping(split, found.by_split[at] if found else (), judgements, by)
         for at, split in enumerate(source.splits)
     )
-    return replace(whole, scores=found.whole if found else None, groupings=tuple(groupings))
+    scores, scored = found.whole if found else None, source.census.answers[0].scored
+    if scores and not scored.all():
+        scores = replace(scores, cells=Cells.of(codes[0, scored], codes[1, scored], tally[scored]))
+    return replace(whole, scores=scores, groupings=tuple(groupings))
 
 
 def _grouping(

@@ -46,7 +46,9 @@ def build(
     as_markdown: bool,
 ) -> Built:
     if not as_markdown and find_spec("mkdocs") is None:
-        raise InputError("An HTML site needs MkDocs. Install cmreport's extra 'docs', or use --markdown.")
+        raise InputError(
+            "An HTML site needs MkDocs. Add it with `pip install 'mkdocs<2'`, or use --markdown."
+        )
     models = lineages(results)
     rivals = fields(models)
     languages = {evaluation.model.lang or "en" for _, evaluation in results}
