@@ -3,9 +3,10 @@ import random
 import pytest
 
 from cmreport.core.gates import check_rules, group_columns, judge
-from cmreport.core.rules import parse_max_drop, parse_requirement
+from cmreport.core.rules import LONGEST_RULE, parse_max_drop, parse_requirement
 from cmreport.errors import InputError
 from cmreport.settings import Settings
+from tests.caps import capped, result_or_message
 from tests.core.builders import evaluation_of, scored_sample
 
 
@@ -78,6 +79,14 @@ def test_rules_reuse_the_groupings_that_are_asked_for():
     assert group_columns(settings) == ("age:18,65", "a*b", "site", "age:50")
 
 
+@pytest.mark.parametrize("form", ["f1{}x", "f1[{}", "f1[a]>{}x", "f1>1{}!", "f1={}x"])
+def test_the_longest_rule_is_read_quickly(form):
+    for piece in [" ", "]", "1", "[", "a", "]>1", "]>1 by ", " by "]:
+        for parse in (parse_requirement, parse_max_drop):
+            with result_or_message():
+                parse(form.format(piece * ((LONGEST_RULE - 10) // len(piece))))
+
+
 def test_any_text_gives_a_gate_or_a_one_line_message():
     actual, score = scored_sample(0)
     evaluation = evaluation_of(actual, 1 * (score > 0.5), score, None, actual, actual, positive=1)
@@ -91,7 +100,8 @@ def test_any_text_gives_a_gate_or_a_one_line_message():
             at = chance.randint(0, len(text))
             text = text[:at] + chance.choice([*pieces, ""]) + text[at + chance.randint(0, 2) :]
         try:
-            judged += len(judge(evaluation, Settings(**{option: (text,)})))
+            with capped():
+                judged += len(judge(evaluation, Settings(**{option: (text,)})))
         except InputError as error:
             assert str(error).isprintable() and str(error).startswith("--"), text
     assert judged > 50

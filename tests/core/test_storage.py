@@ -13,6 +13,7 @@ from cmreport.core.storage import decode, encode, schema
 from cmreport.core.use import with_use
 from cmreport.errors import InputError
 from cmreport.settings import Settings
+from tests.caps import capped, result_or_message
 from tests.core.builders import covid, matrix_evaluation, rich_evaluation
 
 
@@ -68,7 +69,7 @@ def test_a_newer_format_is_refused_whatever_it_holds():
     ids=len,
 )
 def test_other_files_are_refused(data):
-    with pytest.raises(InputError, match="not whole cmreport results"):
+    with pytest.raises(InputError, match="not whole cmreport results"), capped():
         decode(data)
 
 
@@ -101,15 +102,13 @@ def test_damaged_results_are_refused_or_usable():
         require=("recall[*].low>0.6", "roc_auc.low>0.7 by group"), max_drop=("f1=0.01",), prevalence=0.01
     )
     for _ in range(700):
-        try:
+        with result_or_message():
             evaluation = decode(mutated(data, chance))
             judge(with_use(evaluation, settings), settings)
             for pair in ((evaluation, whole), (whole, evaluation)):
                 compared = replace(pair[0], comparison=compare_unpaired(*pair))
                 judge(compared, settings)
             usable += decode(encode(evaluation)) == evaluation
-        except InputError as error:
-            assert str(error).isprintable()
     assert 50 < usable < 500
 
 

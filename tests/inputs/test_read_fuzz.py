@@ -5,11 +5,10 @@ import io
 import json
 import random
 from collections import Counter
-from contextlib import suppress
 
 import pytest
 
-from cmreport.errors import InputError
+from tests.caps import capped, result_or_message
 from tests.inputs.sources.saved import counted
 
 SEEDS = range(4)
@@ -100,7 +99,8 @@ def test_any_way_of_saving_gives_the_same_counts(save, seed, make, options):
     rng = random.Random(seed)
     for _ in range(EACH):
         text, expected = make(rng)
-        assert counted(save(text), **options) == expected, text
+        with capped():
+            assert counted(save(text), **options) == expected, text
 
 
 def jumble(rng):
@@ -136,5 +136,5 @@ def jumbled_json(rng):
 def test_any_file_gives_a_result_or_a_message(save, seed, make, name):
     rng = random.Random(seed)
     for _ in range(EACH):
-        with suppress(InputError):
+        with result_or_message():
             assert counted(save(make(rng), name), rows=rng.choice([None, "actual"]), missing="drop")
