@@ -1,4 +1,5 @@
-from contextlib import suppress
+import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ import cmreport
 from cmreport.config import checked, options, read_config
 from cmreport.errors import InputError
 from cmreport.settings import About
+from tests.caps import capped, result_or_message
 
 
 def config_of(tmp_path, text):
@@ -58,6 +60,54 @@ def test_a_mistake_names_its_cause(tmp_path, text, message):
         config_of(tmp_path, text)
 
 
+TOO_LARGE = {
+    "tables": "[about" + ".details" * 2000 + "]",
+    "lists": "name = " + "[" * 2000 + "]" * 2000,
+    "exponent": "threshold = 1e" + "9" * 30,
+    "float": "cost_fn = " + "9" * 400,
+    "digits": "rows = 0x" + "f" * 5000,
+    "label": f'labels = "{"x" * 2_100_000}"',
+}
+
+
+@pytest.mark.parametrize("text", TOO_LARGE.values(), ids=TOO_LARGE)
+def test_an_enormous_value_is_refused(tmp_path, text):
+    with pytest.raises(InputError, match=r"cmreport\.toml"), capped():
+        config_of(tmp_path, text)
+
+
+def test_a_key_with_a_line_break_is_named_on_one_line(tmp_path):
+    with pytest.raises(InputError, match=r"unknown field a\\nb"):
+        config_of(tmp_path, '[[about.sections]]\n"a\\nb" = 1')
+
+
+def jumbled_config(chance):
+    text = (Path(__file__).parent / "manual/releases/0.1.0/cmreport.toml").read_text("utf-8")
+    pieces = [
+        *"[]{}\"'=.,#\\\n\0 1-_",
+        "",
+        "inf",
+        "1e999",
+        "true",
+        "2026-02-30",
+        "\\u0000",
+        "[about]\n",
+        '"""',
+    ]
+    for _ in range(chance.randint(1, 3)):
+        at = chance.randint(0, len(text))
+        text = text[:at] + chance.choice(pieces) + text[at + chance.choice([0, 1, 8]) :]
+    return text
+
+
+def test_any_file_gives_options_or_a_clear_error(tmp_path):
+    chance, read = random.Random(0), 0
+    for _ in range(500):
+        with result_or_message():
+            read += bool(config_of(tmp_path, jumbled_config(chance)))
+    assert read > 20
+
+
 SCALARS = st.one_of(
     st.none(),
     st.booleans(),
@@ -82,7 +132,7 @@ VALUES = st.recursive(
     )
 )
 def test_any_options_give_a_report_or_a_clear_error(chosen):
-    with suppress(InputError):
+    with result_or_message():
         checked(chosen)
         report = cmreport.from_matrix([[5, 1], [2, 7]], **chosen)
         assert report.results.n == 15

@@ -3,7 +3,7 @@
 import os
 import tomllib
 from collections.abc import Collection, Mapping
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from pathlib import Path
 
 from cmreport.config.definitions import PATHS, Options, options
@@ -37,6 +37,8 @@ def read_config(path: str | os.PathLike[str]) -> Options:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}. Put text in double quotes.") from None
+    except InvalidOperation:
+        raise InputError(f"{path} holds a number whose exponent is too large.") from None
     place, about = f"{path}: ", table.get("about")
     _check_no_options_in(about.get("details") if isinstance(about, Mapping) else None, "about.details", place)
     for key in table.keys() & {"class_names", "class-names"}:

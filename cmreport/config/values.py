@@ -51,6 +51,7 @@ def _checked_value(option: Option, value: object, place: str, key: str) -> Any:
         _check_about(value, place)
     subject = place + key if place else option.flag
     try:
+        shown = quoted(value)
         meant = _as_meant(option, value)
         settings = msgspec.convert(
             {option.name: meant if option.name in PATHS else _decoded(meant)}, Settings
@@ -61,7 +62,10 @@ def _checked_value(option: Option, value: object, place: str, key: str) -> Any:
         problem = str(error).removesuffix(f" - at `$.{option.name}`").replace(" | null", "").replace("`", "")
         if isinstance(option.kind, inspect.LiteralType):
             problem = f"Choose from {listed(option.kind.values)}"
-        raise InputError(f"{subject} cannot be {quoted(value)}. {problem}.") from None
+        problem = problem if problem.isprintable() else quoted(problem, 200)
+        raise InputError(f"{subject} cannot be {shown}. {problem}.") from None
+    except (ValueError, OverflowError, RecursionError, csv.Error):
+        raise InputError(f"{subject} is too large, or nested too deeply.") from None
     return getattr(settings, option.name)
 
 
