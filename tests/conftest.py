@@ -26,6 +26,14 @@ def java():
 
 
 @pytest.fixture(scope="session")
+def bound_by_permissions():
+    """What to put before a command so that permissions stop it. They do not stop root, as CI often is."""
+    return (
+        [_program("setpriv"), "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
+    )
+
+
+@pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
 

@@ -5,6 +5,7 @@ import secrets
 import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from cmreport.errors import InputError, OutputError
@@ -21,12 +22,14 @@ def check_not_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
 def write_all(contents: Mapping[Path, bytes]) -> None:
     """Nothing is replaced until every file is safely on disk under a temporary name."""
     drafts: dict[Path, Path] = {}
+    new_folders: set[Path] = set()
     path = Path()
     try:
         for path, content in contents.items():
             target = Path(os.path.realpath(path))
             if target.exists() and not target.is_file():
                 raise OutputError(f"Cannot write {path}: it is not a regular file.")
+            new_folders.update(takewhile(lambda folder: not folder.exists(), target.parents))
             target.parent.mkdir(parents=True, exist_ok=True)
             drafts[target] = draft = target.with_name(f".cmreport-{secrets.token_hex(8)}.tmp")
             with draft.open("xb") as file:
@@ -35,9 +38,13 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
                 file.write(content)
         for path, draft in drafts.items():
             draft.replace(path)
+        new_folders.clear()
     except OSError as error:
         raise OutputError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+        for folder in sorted(new_folders, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()

@@ -1,7 +1,9 @@
 """The command as a real process, in surroundings that fail."""
 
+import gzip
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -21,10 +23,22 @@ def folder(tmp_path, monkeypatch):
     Path("rows.csv").write_text(ROWS)
 
 
-def run(*arguments, env=None, **options):
+@pytest.fixture(autouse=True)
+def scratch(tmp_path_factory, monkeypatch):
+    path = tmp_path_factory.mktemp("scratch")
+    monkeypatch.setenv("TMPDIR", str(path))
+    return path
+
+
+def run(*arguments, env=None, under=(), **options):
     return subprocess.run(
-        [*COMMAND, *arguments], capture_output=True, env=os.environ | (env or {}), **options
+        [*under, *COMMAND, *arguments], capture_output=True, env=os.environ | (env or {}), **options
     )
+
+
+def files_of_at_most(size):
+    resource = pytest.importorskip("resource")
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def files():
@@ -79,14 +93,54 @@ def test_an_ascii_locale_changes_nothing():
 
 
 def test_a_full_disk_leaves_every_earlier_file_whole():
-    resource = pytest.importorskip("resource")
     for name in ("a.svg", "a.json"):
         Path(name).write_text("earlier")
-    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000))  # noqa: E731
-    finished = run("render", "rows.csv", "-o", "a.svg", "-o", "a.json", preexec_fn=limit)
+    finished = run("render", "rows.csv", "-o", "a.svg", "-o", "a.json", preexec_fn=files_of_at_most(3000))
     assert (finished.returncode, finished.stderr) == (3, b"Error: Cannot write a.json: File too large.\n")
     assert [Path(name).read_text() for name in ("a.svg", "a.json")] == ["earlier", "earlier"]
     assert files() == ["a.json", "a.svg", "rows.csv"]
+
+
+@pytest.mark.parametrize("source", ["rows.csv.gz", "-"])
+def test_a_full_temporary_disk_is_named(source, scratch):
+    Path("rows.csv.gz").write_bytes(gzip.compress(ROWS.encode()))
+    finished = run("render", source, "-o", "a.json", input=ROWS.encode(), preexec_fn=files_of_at_most(3000))
+    assert (finished.returncode, list(scratch.iterdir())) == (2, [])
+    assert b"no room for a temporary copy" in finished.stderr
+
+
+def test_no_temporary_folder_at_all_is_a_clear_error():
+    finished = run("render", "rows.csv", "-o", "a.json", preexec_fn=files_of_at_most(0))
+    assert finished.returncode == 2
+    assert b"Cannot make a temporary folder" in finished.stderr
+
+
+@pytest.mark.parametrize(
+    "command", [["render", "-o", "locked/a.svg"], ["site", "--markdown", "-o", "locked"]]
+)
+def test_a_read_only_folder_is_a_clear_error(command, bound_by_permissions):
+    assert run("render", "rows.csv", "--name", "Pets", "-o", "a.json").returncode == 0
+    Path("locked").mkdir(0o555)
+    finished = run(*command, "a.json", under=bound_by_permissions)
+    assert (finished.returncode, list(Path("locked").iterdir())) == (3, [])
+    assert re.fullmatch(rb"Error: Cannot write locked/.*: Permission denied\.\n", finished.stderr)
+
+
+def test_a_closed_pipe_changes_neither_the_files_nor_the_exit_code():
+    arguments = [*COMMAND, "render", "rows.csv", "-o", "a.json"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        process.stdout.close()
+    assert (process.returncode, json.loads(Path("a.json").read_text())["n"]) == (0, 200)
+
+
+def test_a_run_and_a_forked_worker_leave_no_temporary_folder(scratch):
+    in_worker = (
+        "import cmreport, multiprocessing; "
+        "multiprocessing.get_context('fork').Process(target=cmreport.from_table, args=['rows.csv']).start()"
+    )
+    assert subprocess.run([sys.executable, "-c", in_worker], capture_output=True).stderr == b""
+    assert run("render", "rows.csv", "-o", "a.json").returncode == 0
+    assert list(scratch.iterdir()) == []
 
 
 def test_a_kill_while_writing_leaves_the_earlier_file_whole():
@@ -104,14 +158,11 @@ def test_a_kill_while_writing_leaves_the_earlier_file_whole():
 
 
 @pytest.mark.parametrize(("how", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
-def test_a_signal_leaves_nothing_behind(how, code, tmp_path):
-    scratch = tmp_path / "scratch"
-    scratch.mkdir()
+def test_a_signal_leaves_nothing_behind(how, code, scratch):
     with subprocess.Popen(
         [*COMMAND, "render", "-"],
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        env=os.environ | {"TMPDIR": str(scratch)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         process.stdin.write(ROWS.encode())
@@ -121,7 +172,7 @@ def test_a_signal_leaves_nothing_behind(how, code, tmp_path):
         process.send_signal(how)
         assert process.wait() == code
         assert b"Traceback" not in process.stderr.read()
-    assert (files(), list(scratch.iterdir())) == (["rows.csv", "scratch"], [])
+    assert (files(), list(scratch.iterdir())) == (["rows.csv"], [])
 
 
 def test_a_fault_of_ours_does_not_look_like_a_failed_gate():

@@ -1,7 +1,3 @@
-import errno
-import os
-from pathlib import Path
-
 import pytest
 
 from cmreport.errors import InputError, OutputError
@@ -17,14 +13,11 @@ def test_one_bad_target_stops_all_of_them(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.html", "b.html"]
 
 
-def test_a_read_only_folder_is_a_clear_error(tmp_path, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
-
-    # Permissions would not stop root, as CI often is.
-    monkeypatch.setattr(Path, "open", refuse)
-    with pytest.raises(OutputError, match=r"a\.html: Read-only file system"):
-        write_all({tmp_path / "a.html": b"new"})
+def test_a_failure_removes_only_the_folders_that_it_made(tmp_path):
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(OutputError):
+        write_all({tmp_path / "empty/new/newer/a.html": b"new", tmp_path: b"new"})
+    assert list(tmp_path.rglob("*")) == [tmp_path / "empty"]
 
 
 def test_links_and_permissions_survive(tmp_path):

@@ -22,7 +22,7 @@ from msgspec import Struct
 
 from cmreport.errors import InputError, listed, quoted, suggestion
 from cmreport.inputs.sources.progress import progress
-from cmreport.inputs.sources.scratch import Scratch, new_path
+from cmreport.inputs.sources.scratch import Scratch
 
 Format = Literal["text", "json", "parquet", "excel"]
 Partition = tuple[tuple[str, str | None], ...]
@@ -86,7 +86,7 @@ def reading(name: str) -> Iterator[None]:
     except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile):
         raise InputError(f"{name} {_DAMAGED}") from None
     except OSError as error:
-        if error.errno == errno.ENOSPC:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise InputError(
                 f"There is no room for a temporary copy of {name}. Set TMPDIR to a larger disk."
             ) from None
@@ -162,17 +162,17 @@ def _regular(given: str, scratch: Scratch, peek: bool) -> Path:
             return path
         return Path(shutil.copyfile(path, scratch.path()))  # DuckDB cannot spell this name
     if given in _peeked_pipes:
-        copy = _peeked_pipes.pop(given)
+        copy = scratch.adopt(_peeked_pipes.pop(given))
     elif given == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped to standard input. Pipe the data in, or name a file.")
-        copy = _copy(sys.stdin.buffer, new_path())
+        copy = _copy(sys.stdin.buffer, scratch.path())
     else:
         with path.open("rb") as pipe:
-            copy = _copy(pipe, new_path())
+            copy = _copy(pipe, scratch.path())
     if peek:
-        return _peeked_pipes.setdefault(given, copy)
-    return scratch.adopt(copy)
+        _peeked_pipes[given] = scratch.release(copy)
+    return copy
 
 
 def _start(path: Path, size: int = 4096) -> bytes:

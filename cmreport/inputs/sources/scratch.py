@@ -1,26 +1,29 @@
 """Private temporary files, all under one folder that is removed when the process ends."""
 
-import atexit
 import os
 import shutil
 import tempfile
 from functools import cache
 from itertools import count
+from multiprocessing.util import Finalize
 from pathlib import Path
+
+from cmreport.errors import InputError
 
 _serial = count()
 
 
 @cache
 def _root(process: int) -> Path:
-    root = Path(tempfile.mkdtemp(prefix="cmreport-"))
-    atexit.register(_remove, root, process)
+    try:
+        root = Path(tempfile.mkdtemp(prefix="cmreport-"))
+    except OSError as error:
+        raise InputError(
+            f"Cannot make a temporary folder: {error.strerror}. Set TMPDIR to a folder that can be written."
+        ) from None
+    # Unlike `atexit`, this also runs when a pool's worker ends, and never for the parent's folder.
+    Finalize(None, shutil.rmtree, (root, True), exitpriority=0)
     return root
-
-
-def _remove(root: Path, process: int) -> None:
-    if os.getpid() == process:  # a forked child inherits the handler
-        shutil.rmtree(root, ignore_errors=True)
 
 
 def new_path() -> Path:
@@ -37,6 +40,10 @@ class Scratch:
 
     def adopt(self, path: Path) -> Path:
         self._paths.append(path)
+        return path
+
+    def release(self, path: Path) -> Path:
+        self._paths.remove(path)
         return path
 
     def path(self) -> Path:
