@@ -77,7 +77,7 @@ def _open(
     if paths := paths_of(source):
         files = open_files(paths, settings, cleanup, peek=peek, is_usable=_is_usable)
         if grids := _matrix_grids(files, settings):
-            return [read_crosstab(grid) for grid in grids]
+            return [_crosstab(file, grid) for file, grid in grids.items()]
         if settings.rows and not any(file.grid for file in files):
             tables = [file_table([file], settings, cleanup) for file in files]
             if _is_said_to_be_matrix(tables[0].frame.columns, settings):
@@ -109,7 +109,7 @@ def _with_long_form(columns: Sequence[str], settings: Settings) -> Settings:
     return replace(settings, actual=actual, predicted=predicted)
 
 
-def _matrix_grids(files: Sequence[OpenedFile], settings: Settings) -> list[Grid]:
+def _matrix_grids(files: Sequence[OpenedFile], settings: Settings) -> dict[OpenedFile, Grid]:
     told = settings.rows and not settings.count
     matrices = {
         file: grid
@@ -122,7 +122,12 @@ def _matrix_grids(files: Sequence[OpenedFile], settings: Settings) -> list[Grid]
             f"{next(iter(matrices)).file.name} is a confusion matrix and {others[0].file.name} is not, "
             "so they cannot be one data set. Give files of one kind."
         )
-    return list(matrices.values())
+    return matrices
+
+
+def _crosstab(file: OpenedFile, grid: Grid) -> Crosstab:
+    counts = file.nested_counts
+    return replace(crosstab_of(counts), name=grid.name) if counts else read_crosstab(grid)
 
 
 def _is_matrix_in_memory(source: object, settings: Settings) -> bool:

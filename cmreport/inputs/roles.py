@@ -45,6 +45,7 @@ def name_key(name: str) -> str:
 
 
 _KEYS = {role: [frozenset(map(name_key, tier.split())) for tier in tiers] for role, tiers in _NAMES.items()}
+_ROLES = {key: role for role, tiers in _KEYS.items() for tier in tiers for key in tier}
 
 
 class Roles(Struct, frozen=True):
@@ -62,8 +63,7 @@ class Roles(Struct, frozen=True):
 
 
 def role_of(column_name: str) -> Role | None:
-    key = name_key(column_name)
-    return next((role for role, tiers in _KEYS.items() if any(key in tier for tier in tiers)), None)
+    return _ROLES.get(name_key(column_name))
 
 
 def candidates(role: Role, column_names: Sequence[str]) -> list[str]:

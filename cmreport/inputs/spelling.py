@@ -10,7 +10,8 @@ import numpy as np
 from cmreport.errors import InputError, listed
 from cmreport.settings import Settings
 
-_EDGES = re.compile(r"^[\s\ufeff\u200b\u200e\u200f]+|[\s\ufeff\u200b\u200e\u200f]+$")
+_INVISIBLE = r"\s\ufeff\u200b\u200e\u200f"
+_EDGES = re.compile(rf"^[{_INVISIBLE}]+|(?<![{_INVISIBLE}])[{_INVISIBLE}]++$")
 # 1.0 as pandas writes it and 1.000e+00 as NumPy does; never 01, 1.10 or 1e3, which may be codes.
 _WHOLE = re.compile(r"-?(0|[1-9][0-9]*)\.0+|-?[0-9]\.[0-9]{6,}e[+-][01][0-9]|\+1(\.0+)?")
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")

@@ -143,27 +143,22 @@ def _head(grid: Grid) -> list[Row]:
 
 
 def _body(grid: Grid, layout: Layout, width: int) -> Iterator[Row]:
-    classes = {_key(cell) for cell in layout.header or ()}
+    corner = layout.header[0] if layout.header and layout.row_labels else ""
+    classes = set(map(_key, layout.header or ())) - {_key(corner)}
     for row in grid.rows():
         line, cells = row
         if line <= layout.top or _is_remark(cells):
             continue
         if len(cells) < width:
             # Too few cells are fine in a note or a title, which has no class and no counts.
-            is_note = not is_numeric(cells[0]) and _key(cells[0].strip()) not in classes - {
-                _key(_first(layout))
-            }
+            is_note = not is_numeric(cells[0]) and _key(cells[0].strip()) not in classes
             if not is_note or any(cell.strip().isdigit() for cell in cells[1:]):
                 raise grid.ragged(row, width)
-            yield line, [cells[0]] * layout.left + [""] * (width - layout.left)
+            yield line, [cells[0]] * layout.left
         elif used_width(cells) > width:
             raise grid.ragged(row, width)
         else:
             yield row
-
-
-def _first(layout: Layout) -> str:
-    return layout.header[0] if layout.header and layout.row_labels else ""
 
 
 def _key(cell: str) -> str:

@@ -19,6 +19,7 @@ from cmreport.inputs.sources.engine import literal
 from cmreport.inputs.sources.files import File, reading
 from cmreport.inputs.sources.footers import LAST_ROWS, refuse_footers
 from cmreport.inputs.sources.grid import (
+    AROUND_NAME,
     BLANK,
     Grid,
     Row,
@@ -36,7 +37,8 @@ from cmreport.settings import Settings
 STRETCH = 2_000_000
 """The bytes that DuckDB gives to one thread: a quarter of its buffer."""
 _NO_KEY = "a row without a label"
-_MAX_WIDTH_READ_WHOLE = 500
+_MOST_CELLS_TESTED = 500
+"""A query that must look at more of each row is slower than making a copy."""
 
 
 class GridPart(Part):
@@ -61,7 +63,8 @@ class GridPart(Part):
             refuse_footers(last_rows[-LAST_ROWS:], grid, header, settings)
             if text:
                 self.text_rows = self._most_rows([*(cells for _, cells in grid.head), *last_rows])
-        if text is None or not self._is_regular(text):
+        spare = header.width - len(header.cells)
+        if text is None or spare > _MOST_CELLS_TESTED or not self._is_regular(text):
             self._copy()
             return
         parallel = self._ends_well(text)
@@ -90,19 +93,18 @@ class GridPart(Part):
     def _condition(self) -> str:
         """Leaves out blank rows and repeats of the header. One quick test spares most rows the full one."""
         header, blank = self._header, literal(BLANK)
-        key, cells = f"c{header.keys[0]}", ", ".join(f"c{at}" for at in range(len(header.cells)))
+        key, cells = f"c{header.keys[0]}", _cells(range(len(header.cells)))
         # Telling a blank row from one that lacks a label reads every column, so it waits until needed.
         filled = f"trim(concat({cells}), {blank}) <> ''" if self._has_blank_rows else f"error('{_NO_KEY}')"
-        repeats = " AND ".join(
-            f"trim(c{at}) IN ({', '.join(literal(name.strip(' ')) for name in header.spellings(at))})"
-            for at in header.keys
-        )
+        names = {at: literal(name) for at, name in header.key_names.items()}
+        repeats = " AND ".join(f"trim(c{at}, {literal(AROUND_NAME)}) = {name}" for at, name in names.items())
         full = f"CASE WHEN trim({key}, {blank}) <> '' THEN NOT ({repeats}) ELSE {filled} END"
         last = max(header.keys)
-        starts = (f"prefix(c{last}, {literal(name.strip(' '))})" for name in header.spellings(last))
-        tests = [f"CASE WHEN c{last} < '!' OR {' OR '.join(starts)} THEN {full} ELSE true END"]
-        for spare in range(len(header.cells), header.width):
-            tests.append(f"CASE WHEN trim(c{spare}) = '' THEN true ELSE error('spare cell') END")
+        # Blanks and quotes sort before #. Only the first column can follow a byte order mark.
+        quick = f"c{last} < '#' OR prefix(c{last}, {names[last]})" if last else "true"
+        tests = [f"CASE WHEN {quick} THEN {full} ELSE true END"]
+        if spare := _cells(range(len(header.cells), header.width)):
+            tests.append(f"CASE WHEN trim(concat({spare})) = '' THEN true ELSE error('spare cell') END")
         return " AND ".join(tests)
 
     def _ends_well(self, text: TextFile) -> bool:
@@ -176,7 +178,7 @@ class GridPart(Part):
     def recover(self, message: str) -> bool:
         if self._copied or (_NO_KEY in message and self._has_blank_rows):
             return False
-        if _NO_KEY in message and self._header.width <= _MAX_WIDTH_READ_WHOLE:
+        if _NO_KEY in message and self._header.width <= _MOST_CELLS_TESTED:
             self._has_blank_rows = True
             self.condition = self._condition()
         else:
@@ -187,6 +189,10 @@ class GridPart(Part):
         with progress(self.file.name):
             found = next(islice(self._rows(), row, None), None)
         return self._grid.place(found[0]) if found else super().place(row)
+
+
+def _cells(columns: range) -> str:
+    return ", ".join(f"c{at}" for at in columns)
 
 
 def _line_ends(text: str) -> set[str]:

@@ -71,6 +71,13 @@ class Document:
 
         return Grid(self.file.name, rows, unit="row")
 
+    @property
+    def nested_counts(self) -> dict[str, dict[str, int]] | None:
+        """Such a matrix may leave out its zeros, and be far smaller than its grid."""
+        rows = list(self.content.values()) if isinstance(self.content, dict) else []
+        are_counts = _all(rows, dict) and all(type(cell) is int for row in rows for cell in row.values())
+        return self.content if are_counts else None
+
     def records(self, settings: Settings, scratch: Scratch) -> RecordsPart:
         path = scratch.path()
         with reading(self.file.name), path.open("wb") as lines:

@@ -20,7 +20,12 @@ def sheet_grid(file: File, sheet: str | None, is_usable: Callable[[Grid], bool])
                 name: _grid(book.get_sheet_by_name(name, load_merged_cells=False), name, file)
                 for name in _candidates(book, sheet, file.name)
             }
-    except CalamineError:
+    except CalamineError as error:
+        if str(error).startswith("Cell limit"):
+            raise InputError(
+                f"A sheet of {file.name} spans too many cells. "
+                "Delete any stray cell far from the table, or save it as CSV."
+            ) from None
         raise InputError(
             f"{file.name} is not a workbook that can be read: it is damaged, or has a password. "
             "Save it again without one, or as CSV."

@@ -20,8 +20,10 @@ HEAD_ROWS = 200
 HEAD_CELLS = 100_000
 MAX_COLUMNS = 100_000
 BLANK = " \t\r\n"
+AROUND_NAME = ' "\ufeff'
+"""What may stand around a name where a header repeats. Joining files leaves each one's byte order mark."""
 _DECIMAL_COMMA = re.compile(r"-?(0,\d+|\d+,(\d\d?|\d{4,})|\d{4,},\d+)([eE][-+]?\d+)?")
-_RULE = re.compile(r"\s*(:-+:?|-+:|[-=]{3}[-=+:]*)?\s*")
+_RULE = re.compile(r":-+:?|-+:|[-=]{3}[-=+:]*|")
 
 
 @dataclass
@@ -77,10 +79,9 @@ class Header(Struct, frozen=True):
     keys: tuple[int, ...]
     """The columns by which a repeat of the header is known: those of the labels, if found."""
 
-    def spellings(self, column: int) -> tuple[str, ...]:
-        """Joining files leaves a byte order mark before each header."""
-        cell = self.cells[column]
-        return (cell, f"\ufeff{cell}", f'\ufeff"{cell}"') if column == 0 else (cell,)
+    @property
+    def key_names(self) -> dict[int, str]:
+        return {key: self.cells[key].strip(AROUND_NAME) for key in self.keys}
 
 
 def is_blank(cells: list[str]) -> bool:
@@ -93,7 +94,7 @@ def is_comment(cells: list[str]) -> bool:
 
 def is_rule(cells: list[str]) -> bool:
     """The dashes under a header in Markdown and in the output of database shells."""
-    return all(map(_RULE.fullmatch, cells))
+    return all(_RULE.fullmatch(cell.strip()) for cell in cells)
 
 
 def used_width(cells: Sequence[str]) -> int:
@@ -201,8 +202,8 @@ def _is_value(cell: str, column: int, body: Sequence[Row]) -> bool:
 def body_rows(grid: Grid, header: Header) -> Iterator[Row]:
     """The rows of data, each with exactly the header's cells."""
     used, width = len(header.cells), header.width
-    repeats = [(key, {cell.strip(" ") for cell in header.spellings(key)}) for key in header.keys]
-    key, spellings = repeats[0]
+    names = header.key_names.items()
+    key, name = next(iter(names))
     rows = grid.rows()
     above = [cells for _, cells in grid.head[: [line for line, _ in grid.head].index(header.line)]]
     under_header = next(islice(rows, len(above) + 1, len(above) + 2), None)
@@ -223,7 +224,7 @@ def body_rows(grid: Grid, header: Header) -> Iterator[Row]:
             if len(cells) > width and cells[used - 1].strip():
                 overlong = overlong or row
             row = (row[0], cells[:used])
-        if cells[key].strip(" ") in spellings and all(cells[k].strip(" ") in s for k, s in repeats):
+        if name in cells[key] and all(cells[at].strip(AROUND_NAME) == each for at, each in names):
             continue
         if not cells[used - 1]:
             last_can_be_empty = True

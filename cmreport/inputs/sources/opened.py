@@ -50,6 +50,10 @@ class OpenedFile:
             return not self._document.content
         return self.grid is not None and not self.grid.head
 
+    @property
+    def nested_counts(self) -> dict[str, dict[str, int]] | None:
+        return self._document.nested_counts if self._document else None
+
     def part(self) -> Part:
         if self._document:
             return self._document.records(self._settings, self._scratch)

@@ -7,7 +7,7 @@ from cmreport.inputs.sources.files import File, reading
 from cmreport.inputs.sources.grid import Grid, Row
 
 _MAX_BYTES = 1 << 20
-_ARRAY = re.compile(r"\s*([^\[\]{}\d\n]+\n\s*)?(\w+\()?\[\s*\[[-+\d\s.,e\[\]]*\](, *\w+=[^\n\[\]]*)?\)?\s*")
+_ARRAY = re.compile(r"([^\[\]{}\d\n]+\n\s*)?(\w+\()?\[\s*\[[-+\d\s.,e\[\]]*\](, *\w+=[^\n\[\]]*)?\)?")
 _ARRAY_ROW = re.compile(r"\[([^\[\]]*)\]")
 _CARET_TITLE = "Confusion Matrix and Statistics"
 _CARET = re.compile(rf"{_CARET_TITLE}\s*\n((?: *\S.*\n?)+)")
@@ -21,7 +21,7 @@ def printed_grid(file: File) -> Grid | None:
         if file.path.stat().st_size > _MAX_BYTES:
             return None
         text = file.path.read_text(encoding="utf-8-sig")
-    if _ARRAY.fullmatch(text):
+    if _ARRAY.fullmatch(text.strip()):
         rows = list(enumerate((row.replace(",", " ").split() for row in _ARRAY_ROW.findall(text)), 1))
         return Grid(file.name, lambda: (row for row in rows if row[1]), unit="row")
     if (caret := _CARET.search(text)) and text.count(_CARET_TITLE) == 1:

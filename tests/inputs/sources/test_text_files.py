@@ -5,6 +5,7 @@ import io
 import lzma
 import sys
 import zipfile
+from contextlib import ExitStack
 from itertools import permutations
 
 import pyarrow as pa
@@ -13,6 +14,7 @@ import pytest
 from cmreport.errors import InputError
 from cmreport.inputs.read import column_names, read
 from cmreport.inputs.sources.delimited import STRETCH
+from cmreport.inputs.sources.opened import file_table, open_files
 from cmreport.settings import Settings
 from tests.inputs.sources.saved import counted
 
@@ -112,6 +114,47 @@ def test_a_blank_row_is_no_case_but_a_row_without_labels_is(save, width):
     assert counted(save(text)) == PETS
     with pytest.raises(InputError, match="line 7 of"):
         counted(save(f"{text},{rest}\n"))
+
+
+@pytest.fixture(params=["", "# a note makes it irregular\n"], ids=["in place", "copied"])
+def ending(request):
+    return request.param
+
+
+@pytest.mark.parametrize(
+    "header", ["actual,predicted", " actual , predicted ", "actual\u00a0,predicted\u00a0"]
+)
+@pytest.mark.parametrize("again", ["{},{}", " {} , {} ", "\ufeff{},{}", '"{}","{}"', '\ufeff"{}","{}"'])
+def test_a_repeat_of_the_header_is_no_case(save, header, again, ending):
+    text = f"{header}\n{BODY}{again.format(*header.split(','))}\n{BODY}{ending}"
+    assert counted(save(text)) == {pair: 2 * n for pair, n in PETS.items()}
+
+
+def test_a_row_that_only_resembles_the_header_is_a_case(save, ending):
+    pairs = [("actual", "cat"), ("cat", "predicted"), ("actual", "predicted?"), ("!", "!")]
+    text = CLEAN + "".join(f"{actual},{predicted}\n" for actual, predicted in pairs) + ending
+    assert counted(save(text)) == PETS | dict.fromkeys(pairs, 1)
+
+
+@pytest.mark.parametrize("order", ["{0},{1},x", "{1},{0},x"])
+@pytest.mark.parametrize("row", [",cat,", "cat,,", "\t,cat,", "cat, ,", ",,x"])
+def test_a_row_that_lacks_a_label_is_not_blank(save, order, row, ending):
+    path = save(f"{each_line(order)} ,\t,\n{row}\n{ending}")
+    assert read(path, Settings(missing="drop")).source.rows_dropped == 1
+    with pytest.raises(InputError, match="line 7 of"):
+        counted(path)
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["1,0,0.5\n", "猫,犬,0.123456789\n", '{"actual": 1, "score": 0.5}\n'],
+    ids=["short", "wide", "JSON"],
+)
+def test_the_number_of_rows_is_not_underestimated(save, row):
+    path = save("actual,predicted,score\n" * ("{" not in row) + row * LONG)
+    with ExitStack() as cleanup:
+        table = file_table(open_files([str(path)], Settings(), cleanup), Settings(), cleanup)
+        assert LONG <= table.text_rows <= 2 * LONG
 
 
 @pytest.mark.parametrize("text", ["a;a;1,250\nb;b;2\n", "a\ta\t1,25\nb\tb\t2\n", 'a,a,"1,25"\nb,b,2\n'])
