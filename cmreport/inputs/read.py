@@ -17,7 +17,8 @@ from cmreport.inputs.predictions import read_predictions
 from cmreport.inputs.roles import NO_PREDICTIONS, matching_column
 from cmreport.inputs.sources import memory_table, paths_of
 from cmreport.inputs.sources.files import forget_pipes
-from cmreport.inputs.sources.grid import Grid, holds_predictions, role_columns
+from cmreport.inputs.sources.grid import Grid
+from cmreport.inputs.sources.header import holds_predictions, role_columns
 from cmreport.inputs.sources.opened import OpenedFile, file_table, open_files
 from cmreport.inputs.table import Table
 from cmreport.settings import Settings

@@ -18,13 +18,14 @@ PLACES = {
     "in a class": "Actual,é{0}x,b\né{0}x,1,1\nb,2,3\n",
     "after an array": "[[1 2]\n[3 4]], a={0}[x",
     "in caret's report": "Confusion Matrix and Statistics{0}\n{0}",
+    "in caret's table": "Confusion Matrix and Statistics\n Reference\nPrediction {0}a b\na 1 2\nb 3 4\n",
     "in Weka's report": "a b <-- classified as\n1{0}|{0}x\n",
 }
 
 
 @pytest.mark.parametrize("form", PLACES.values(), ids=PLACES)
 def test_a_long_run_of_one_character(save, form):
-    for character in ' \t\u200b-["':
+    for character in ' \t\f\u200b-["':
         with result_or_message():
             counted(save(form.format(character * 120_000)))
 
@@ -58,10 +59,10 @@ def test_a_json_matrix_that_leaves_out_its_zeros(save):
 
 
 def test_many_notes_under_a_wide_matrix(save):
-    names = [f"c{at}" for at in range(20_000)]
+    names = [f"c{at}" for at in range(12_000)]
     rows = [",".join(["Actual", *names]), *(name + ",1" * len(names) for name in names[:3])]
     with result_or_message():
-        counted(save("\n".join(rows + ["note"] * len(names))), rows="actual")
+        counted(save("\n".join(rows + ["note"] * 20_000)), rows="actual")
 
 
 def test_a_stray_cell_in_the_far_corner_of_a_sheet(tmp_path):

@@ -9,7 +9,7 @@ from cmreport.core.counts import Cells, Counts, Floats, Reading, Tally
 from cmreport.core.results import Source
 from cmreport.errors import InputError, listed, quoted
 from cmreport.inputs.labels import positive_class, resolve_labels
-from cmreport.inputs.matrices.axes import axis_on_rows, keys_of, without_axis_words
+from cmreport.inputs.matrices.axes import axis_on_rows, is_numbered, keys_of, without_axis_words
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.margins import without_figures, without_totals
 from cmreport.inputs.matrices.numbers import read_counts
@@ -65,9 +65,9 @@ def _named(table: Crosstab, settings: Settings) -> tuple[Side, Side]:
         untitled = square and not (table.corner or table.rows.titles or table.columns.titles)
         if keys_of(rows) & keys_of(columns):
             renamed = settings.labels and not keys_of(settings.labels) & keys_of(rows)
-            if not (square and renamed and _is_numbered(rows) and _is_numbered(columns)):
+            if not (square and renamed and is_numbered(rows) and is_numbered(columns)):
                 return table.rows, table.columns
-        elif not (untitled and (_is_numbered(rows) or _is_numbered(columns))):
+        elif not (untitled and (is_numbered(rows) or is_numbered(columns))):
             raise InputError(
                 f"The rows and columns of {table.name} have no label in common. The rows are {listed(rows)}; "
                 f"the columns are {listed(columns)}. Write each class the same way on both sides."
@@ -77,7 +77,7 @@ def _named(table: Crosstab, settings: Settings) -> tuple[Side, Side]:
             f"There are {table.rows.size:,} rows and {table.columns.size:,} columns of counts in "
             f"{table.name}. A confusion matrix must be square, or name both its rows and its columns."
         )
-    labels = next((side for side in (rows, columns) if side and not _is_numbered(side)), None)
+    labels = next((side for side in (rows, columns) if side and not is_numbered(side)), None)
     if labels is None and settings.labels:
         if len(settings.labels) != table.rows.size:
             raise InputError(
@@ -88,11 +88,6 @@ def _named(table: Crosstab, settings: Settings) -> tuple[Side, Side]:
         labels = given if given and keys_of(given) == keys_of(settings.labels) else settings.labels
     labels = labels or rows or columns or [str(index) for index in range(table.rows.size)]
     return replace(table.rows, labels=labels), replace(table.columns, labels=labels)
-
-
-def _is_numbered(labels: Sequence[str]) -> bool:
-    """As pandas and R label a side that was given no names."""
-    return any(list(labels) == [str(start + at) for at in range(len(labels))] for start in (0, 1))
 
 
 def _check_labels(side: Side, codes: list[int], name: str) -> None:

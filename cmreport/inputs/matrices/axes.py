@@ -49,6 +49,11 @@ def keys_of(labels: Sequence[str] | None) -> set[str]:
     return set(map(label_key, labels or ())) - {""}
 
 
+def is_numbered(labels: Sequence[str]) -> bool:
+    """As pandas and R label a side that was given no names."""
+    return any(list(labels) == [str(start + at) for at in range(len(labels))] for start in (0, 1))
+
+
 def without_axis_words(table: Crosstab) -> Crosstab:
     """Move words such as `Predicted` from the labels to the titles, if that makes the sides agree."""
     rows, columns = _plain(table.rows), _plain(table.columns)

@@ -54,10 +54,13 @@ class Crosstab(Struct, frozen=True):
     decimal_comma: bool = False
     order: Sequence[object] = ()
 
+    def cells_outside(self, rows: Sequence[int], columns: Sequence[int]) -> NDArray[np.bool_]:
+        return ~(np.isin(self.rows.at, rows) | np.isin(self.columns.at, columns))
+
     def without(self, rows: Sequence[int], columns: Sequence[int]) -> Crosstab:
         if not rows and not columns:
             return self
-        kept = ~(np.isin(self.rows.at, rows) | np.isin(self.columns.at, columns))
+        kept = self.cells_outside(rows, columns)
         return replace(
             self,
             rows=self.rows.without(rows, kept),

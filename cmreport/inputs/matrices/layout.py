@@ -9,11 +9,12 @@ from msgspec import Struct
 
 from cmreport.errors import InputError
 from cmreport.inputs.labels import MAX_CLASSES
-from cmreport.inputs.matrices.axes import axis_of, label_key, split_label
+from cmreport.inputs.matrices.axes import axis_of, is_numbered, label_key, split_label
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.numbers import ZEROS, is_numeric
 from cmreport.inputs.matrices.summaries import from_outcomes, refuse_metrics
-from cmreport.inputs.sources.grid import Grid, Row, common_width, holds_predictions, is_rule, used_width
+from cmreport.inputs.sources.grid import Grid, Row, common_width, is_rule, used_width
+from cmreport.inputs.sources.header import holds_predictions
 from cmreport.settings import Settings
 
 _HEADER_WITHIN = 30
@@ -62,12 +63,7 @@ def read_crosstab(grid: Grid) -> Crosstab:
     grid = from_outcomes(grid) or grid
     head = _head(grid)
     layout = _aligned(head) or _by_numbers(head, grid)
-    body = [cells for line, cells in head if line > layout.top]
-    width = max(map(used_width, body), default=0)
-    if layout.header:
-        width = max(used_width(layout.header), min(width, len(layout.header)))
-    elif grid.head_is_partial or (width - layout.left < len(body)):  # trailing zeros may be blank
-        width = max(width, common_width([(0, cells) for cells in body]) * (not all(not c[-1] for c in body)))
+    width = _width(grid, head, layout)
     columns = layout.header[layout.left : width] if layout.header else None
 
     labels, places = [], []
@@ -116,6 +112,17 @@ def read_crosstab(grid: Grid) -> Crosstab:
         _corner(layout, titles),
         grid.decimal_comma,
     )
+
+
+def _width(grid: Grid, head: list[Row], layout: Layout) -> int:
+    body = [row for row in head if row[0] > layout.top]
+    used = max((used_width(cells) for _, cells in body), default=0)
+    if layout.header:
+        return max(used_width(layout.header), min(used, len(layout.header)))
+    may_end_in_blank_zeros = grid.head_is_partial or used - layout.left < len(body)
+    if may_end_in_blank_zeros and any(cells[-1] for _, cells in body):
+        return max(used, common_width(body))
+    return used
 
 
 def _corner(layout: Layout, row_titles: set[str]) -> str:
@@ -208,13 +215,13 @@ def _by_numbers(head: list[Row], grid: Grid) -> Layout:
         header = [""] * (len(header) == width - 1) + header
         if sum(map(bool, header)) < max(2, used_width(cells) - left - 1):
             header = []
-        numbered = not header and not any(cells[: left + 1]) and _counts_up(cells[left + 1 :])
+        numbered = not header and not any(cells[: left + 1]) and is_numbered(cells[left + 1 :])
         if numbered and len(rows) == width - left and all(row[left : left + 1] != [""] for row in rows[1:]):
             return Layout(line, left + 1, cells, row_labels=True)
         texts = any(row[left] not in ZEROS and not is_numeric(row[left]) for row in rows if len(row) > left)
         texts = texts and (bool(header) or len(rows) != width - left)  # else a bare square has a faulty cell
         labelled = texts or bool(header[left:] and (not header[left] or axis_of(header[left])))
-        if not header and not labelled and _counts_up(cells[left:]):
+        if not header and not labelled and is_numbered(cells[left:]):
             # pandas numbers the columns; in a larger file the rows must be counted to tell.
             below = sum(not _is_remark(row) for number, row in grid.rows() if number > line)
             if below == len(cells) - left:
@@ -224,7 +231,3 @@ def _by_numbers(head: list[Row], grid: Grid) -> Layout:
         f"{grid.name} has no rows of counts, so it is not a confusion matrix. "
         "If it holds one prediction per row, leave out --rows."
     )
-
-
-def _counts_up(cells: list[str]) -> bool:
-    return any(cells == [str(start + at) for at in range(len(cells))] for start in (0, 1))

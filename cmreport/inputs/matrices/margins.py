@@ -60,13 +60,12 @@ def _is_figure(label: str, index: int, side: Side, table: Crosstab, at_end: bool
 
 def without_totals(table: Crosstab, counts: Floats, settings: Settings) -> tuple[Crosstab, Floats]:
     """Totals are known by their sums, whatever they are called."""
-    row = _summing_line(table, counts, table.rows, table.columns, settings)
-    column = _summing_line(table, counts, table.columns, table.rows, settings)
+    row = _summing_line(counts, table.rows, table.columns, settings)
+    column = _summing_line(counts, table.columns, table.rows, settings)
     both = row is not None and column is not None
     rows = _totals(table, counts, table.rows, table.columns, row, both, settings)
     columns = _totals(table, counts, table.columns, table.rows, column, both, settings)
-    kept = ~(np.isin(table.rows.at, rows) | np.isin(table.columns.at, columns))
-    return table.without(rows, columns), counts[kept]
+    return table.without(rows, columns), counts[table.cells_outside(rows, columns)]
 
 
 def _line(counts: Floats, side: Side, other: Side, index: int) -> tuple[Floats, Floats]:
@@ -94,7 +93,7 @@ def _candidates(side: Side, settings: Settings) -> list[int]:
     ]
 
 
-def _summing_line(table: Crosstab, counts: Floats, side: Side, other: Side, settings: Settings) -> int | None:
+def _summing_line(counts: Floats, side: Side, other: Side, settings: Settings) -> int | None:
     for index in _candidates(side, settings):
         line, rest = _line(counts, side, other, index)
         agree = line == rest

@@ -18,17 +18,8 @@ from cmreport.inputs.sources.dialect import MAX_LINE, QuoteError, TextFile
 from cmreport.inputs.sources.engine import literal
 from cmreport.inputs.sources.files import File, reading
 from cmreport.inputs.sources.footers import LAST_ROWS, refuse_footers
-from cmreport.inputs.sources.grid import (
-    AROUND_NAME,
-    BLANK,
-    Grid,
-    Row,
-    body_rows,
-    find_header,
-    is_rule,
-    role_columns,
-    unique_names,
-)
+from cmreport.inputs.sources.grid import BLANK, Grid, Row, is_rule, unique_names
+from cmreport.inputs.sources.header import AROUND_NAME, body_rows, find_header, role_columns
 from cmreport.inputs.sources.part import Part
 from cmreport.inputs.sources.progress import progress
 from cmreport.inputs.sources.scratch import Scratch
@@ -57,7 +48,7 @@ class GridPart(Part):
         self.columns = {name: f"c{at}" for at, name in enumerate(names)}
         self._has_blank_rows = False
         if settings.weight and (weight := matching_column(settings.weight, names)):
-            self._refuse_two_marks(names.index(weight))
+            self._refuse_two_decimal_marks(names.index(weight))
         if role_columns(header.cells, settings):
             last_rows = text.last_rows() if text else [cells for _, cells in deque(grid.rows(), LAST_ROWS)]
             refuse_footers(last_rows[-LAST_ROWS:], grid, header, settings)
@@ -67,7 +58,7 @@ class GridPart(Part):
         if text is None or spare > _MOST_CELLS_TESTED or not self._is_regular(text):
             self._copy()
             return
-        parallel = self._ends_well(text)
+        parallel = self._is_safe_in_parallel(text)
         self.options = _options(text.separator, header.width, skip=header.line, parallel=parallel)
         self.condition = self._condition()
 
@@ -79,7 +70,7 @@ class GridPart(Part):
         )
         return self.path.stat().st_size // (width + min(lengths, default=0))
 
-    def _refuse_two_marks(self, column: int) -> None:
+    def _refuse_two_decimal_marks(self, column: int) -> None:
         """Beside 12,5, the weight 1.234 may be in the thousands."""
         body = [row for row in self._grid.head if row[0] > self._header.line and column < len(row[1])]
         found = [next((row for row in body if mark in row[1][column]), None) for mark in ".,"]
@@ -107,7 +98,7 @@ class GridPart(Part):
             tests.append(f"CASE WHEN trim(concat({spare})) = '' THEN true ELSE error('spare cell') END")
         return " AND ".join(tests)
 
-    def _ends_well(self, text: TextFile) -> bool:
+    def _is_safe_in_parallel(self, text: TextFile) -> bool:
         """In parallel, DuckDB silently skips its last stretch of a file if that begins with an odd line."""
         with reading(self.file.name), self.path.open("rb") as stream:
             if (size := stream.seek(0, os.SEEK_END)) < STRETCH:

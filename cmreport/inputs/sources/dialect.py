@@ -11,16 +11,8 @@ from typing import Literal
 
 from cmreport.errors import InputError
 from cmreport.inputs.sources.files import File, reading
-from cmreport.inputs.sources.grid import (
-    HEAD_ROWS,
-    Grid,
-    Row,
-    common_width,
-    header_index,
-    is_blank,
-    is_comment,
-    role_columns,
-)
+from cmreport.inputs.sources.grid import HEAD_ROWS, Grid, Row, common_width, is_blank, is_comment
+from cmreport.inputs.sources.header import header_index, role_columns
 from cmreport.settings import Settings
 
 Quoting = Literal["doubled", "backslash", "none"]

@@ -9,16 +9,10 @@ from typing import Any, TypeGuard
 import msgspec
 
 from cmreport.errors import InputError, listed, quoted
-from cmreport.inputs.sources.files import File, reading, suffixes
-from cmreport.inputs.sources.grid import (
-    MAX_COLUMNS,
-    Grid,
-    Row,
-    cell_text,
-    is_blank,
-    role_columns,
-    unique_names,
-)
+from cmreport.inputs.sources.files import File, reading
+from cmreport.inputs.sources.grid import MAX_COLUMNS, Grid, Row, cell_text, is_blank, unique_names
+from cmreport.inputs.sources.header import role_columns
+from cmreport.inputs.sources.paths import suffixes
 from cmreport.inputs.sources.records import Layout, RecordsPart, json_start, leading_values, parse_json
 from cmreport.inputs.sources.scratch import Scratch
 from cmreport.settings import Settings

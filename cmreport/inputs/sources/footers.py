@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from cmreport.errors import InputError, quoted
-from cmreport.inputs.sources.grid import Grid, Header
+from cmreport.inputs.sources.grid import Grid
+from cmreport.inputs.sources.header import Header
 from cmreport.settings import Settings
 
 LAST_ROWS = 12

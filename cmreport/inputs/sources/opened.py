@@ -11,7 +11,8 @@ from cmreport.inputs.sources.dialect import TextFile, text_file
 from cmreport.inputs.sources.documents import Document, record_layout
 from cmreport.inputs.sources.duck import FileTable
 from cmreport.inputs.sources.files import File, local_files
-from cmreport.inputs.sources.grid import Grid, holds_predictions, role_columns
+from cmreport.inputs.sources.grid import Grid, empty_input
+from cmreport.inputs.sources.header import holds_predictions, role_columns
 from cmreport.inputs.sources.parquet import ParquetPart
 from cmreport.inputs.sources.part import Part
 from cmreport.inputs.sources.printed import printed_grid
@@ -80,8 +81,7 @@ def open_files(
     filled = [each for each in opened if not each.empty]
     for each in opened:
         if each.empty and not (filled and Path(each.file.name).name.startswith("part-")):
-            name = each.grid.name if each.grid else each.file.name
-            raise InputError(f"{name} is empty. It should hold predictions or a confusion matrix.")
+            raise empty_input(each.grid.name if each.grid else each.file.name)
     return filled
 
 

@@ -26,7 +26,7 @@ def printed_grid(file: File) -> Grid | None:
         return Grid(file.name, lambda: (row for row in rows if row[1]), unit="row")
     if (caret := _CARET.search(text)) and text.count(_CARET_TITLE) == 1:
         first = text.count("\n", 0, caret.start(1)) + 1
-        rows = list(enumerate(map(str.split, caret[1].splitlines()), first))
+        rows = list(enumerate(map(str.split, caret[1].rstrip().split("\n")), first))
         return Grid(file.name, lambda: iter(rows))
     if _WEKA_HEADER in text and (rows := _weka_rows(text, file.name)):
         return Grid(file.name, lambda: iter(rows))

@@ -3,7 +3,6 @@
 import codecs
 import json
 import re
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -17,6 +16,7 @@ from cmreport.inputs.sources.files import File, reading
 from cmreport.inputs.sources.grid import unique_names
 from cmreport.inputs.sources.part import Part
 from cmreport.inputs.sources.scratch import Scratch
+from cmreport.inputs.sources.unpacking import copied
 
 Layout = Literal["newline_delimited", "array", "unstructured"]
 SAMPLE_SIZE = 1 << 20
@@ -62,7 +62,7 @@ class RecordsPart(Part):
     def __init__(self, file: File, layout: Layout, scratch: Scratch, rewritten: Path | None = None) -> None:
         super().__init__(file)
         self._layout, self._rewritten = layout, rewritten is not None
-        self.path = rewritten or _without_mark(file, scratch)
+        self.path = rewritten or _without_byte_order_mark(file, scratch)
         self.text_rows = self.path.stat().st_size // _SHORTEST_RECORD
         records = self._sample()
         by_key = _by_key(records, file.name) if all(isinstance(record, dict) for record in records) else {}
@@ -120,13 +120,11 @@ class RecordsPart(Part):
         return InputError(f"Cannot read {self.file.name}: {reason[:200]}. Give all records the same form.")
 
 
-def _without_mark(file: File, scratch: Scratch) -> Path:
+def _without_byte_order_mark(file: File, scratch: Scratch) -> Path:
     with reading(file.name), file.path.open("rb") as stream:
         if stream.read(3) != codecs.BOM_UTF8:
             return file.path
-        with (path := scratch.path()).open("wb") as copy:
-            shutil.copyfileobj(stream, copy)
-    return path
+        return copied(stream, scratch.path())
 
 
 def _by_key(records: Iterable[dict[str, Any]], name: str) -> dict[str, list[Any]]:

@@ -1,15 +1,12 @@
 """Shared by the tests of the readers."""
 
-from cmreport.inputs.read import read
-from cmreport.settings import Settings
+from tests.inputs.counting import engines
 
 
 def cells(reading):
     """{(actual, predicted): rows}"""
-    labels, found = reading.counts.labels, reading.counts.cells
-    triples = zip(found.actual, found.predicted, found.tally.rows, strict=True)
-    return {(labels[actual], labels[predicted]): int(rows) for actual, predicted, rows in triples}
+    return engines.cells(reading.counts)
 
 
 def counted(source, **options):
-    return cells(read(source, Settings(**options)))
+    return cells(engines.reading(source, **options))
