@@ -56,10 +56,35 @@ def _checks(e: Evaluation) -> Checks:
     yield e.positive is None or e.positive in labels, "positive is not one of the labels"
     yield tuple(result.label for result in e.classes) == e.labels, "classes does not match labels"
     yield from _matrix_checks(e)
+    yield from _metric_checks(e)
+    yield from _group_checks(e)
+    for gate in e.gates:
+        metric = METRICS.get(gate.metric)
+        in_range = metric is not None and abs(gate.limit) <= metric.highest - metric.lowest
+        sound = in_range and _sound(gate.estimate, -LARGEST, LARGEST)
+        counts = _within([gate.checked, gate.not_passed, gate.rows_needed], 0, MOST_ROWS)
+        yield sound and counts, f"gate {quoted(gate.rule)} is not possible"
+    yield (
+        _within([e.source.rows_dropped, *(n.count for n in e.notices)], 0, MOST_ROWS),
+        "a count is not possible",
+    )
+    yield _within(notice.value for notice in e.notices), "a notice's value is not possible"
+    yield from _use_checks(e)
+    if e.scores:
+        yield from _score_checks(e.scores, labels)
+        if (mix := e.scores.prevalence) is not None:
+            own = [result.outcomes for result in e.classes if result.label == e.positive]
+            both_occur = any(four.tp + four.fn > 0 and four.fp + four.tn > 0 for four in own)
+            yield 0 < mix < 1 and both_occur, "the scores' prevalence is not possible"
+    if e.comparison:
+        yield from _comparison_checks(e.comparison, e)
 
+
+def _metric_checks(e: Evaluation) -> Checks:
     required = OVERALL_KEYS if e.positive is None else OVERALL_KEYS | CLASS_KEYS
     required |= {"roc_auc"} if e.scores else set()
     yield _sound_metrics(e.metrics, required), "a metric is missing, unknown or out of range"
+    yield e.positive is not None or CLASS_KEYS.isdisjoint(e.metrics), "positive is missing"
     yield e.metrics["accuracy"].value is not None, "accuracy has no value"
     tp = sum(result.outcomes.tp for result in e.classes)
     total = sum(e.matrix.weight or e.matrix.rows)
@@ -72,6 +97,8 @@ def _checks(e: Evaluation) -> Checks:
         "a class's metric is missing or out of range",
     )
 
+
+def _group_checks(e: Evaluation) -> Checks:
     columns = {grouping.column for grouping in e.groupings}
     groups = {(group.column, group.label) for group in e.slices}
     yield {column for column, _ in groups} == columns, "slices does not match groupings"
@@ -85,15 +112,8 @@ def _checks(e: Evaluation) -> Checks:
             named = {(grouping.column, gap.highest), (grouping.column, gap.lowest)} <= groups
             yield named and gap.metric in e.metrics and _sound(gap.difference, -1), "a gap is not possible"
 
-    for gate in e.gates:
-        sound = gate.metric in METRICS and _sound(gate.estimate, -LARGEST, LARGEST)
-        counts = _within([gate.checked, gate.not_passed, gate.rows_needed], 0, MOST_ROWS)
-        yield sound and counts, f"gate {quoted(gate.rule)} is not possible"
-    yield (
-        _within([e.source.rows_dropped, *(n.count for n in e.notices)], 0, MOST_ROWS),
-        "a count is not possible",
-    )
-    yield _within(notice.value for notice in e.notices), "a notice's value is not possible"
+
+def _use_checks(e: Evaluation) -> Checks:
     use = e.use
     shares = _within([use.target_recall, use.target_precision, use.prevalence], math.ulp(0), 1)
     costs = _within([use.cost_fn, use.cost_fp], math.ulp(0)) and (use.cost_fn is None) == (
@@ -103,14 +123,6 @@ def _checks(e: Evaluation) -> Checks:
     if field := e.at_prevalence:
         sound = _sound(field.precision) and _sound(field.npv) and _sound_outcomes(field.shares)
         yield sound and use.prevalence is not None and e.positive is not None, "at_prevalence is not possible"
-    if e.scores:
-        yield from _score_checks(e.scores, labels)
-        if (mix := e.scores.prevalence) is not None:
-            own = [result.outcomes for result in e.classes if result.label == e.positive]
-            both_occur = any(four.tp + four.fn > 0 and four.fp + four.tn > 0 for four in own)
-            yield 0 < mix < 1 and both_occur, "the scores' prevalence is not possible"
-    if e.comparison:
-        yield from _comparison_checks(e.comparison, e)
 
 
 def _matrix_checks(e: Evaluation) -> Checks:
@@ -162,6 +174,7 @@ def _score_checks(scores: Scores, labels: set[str]) -> Checks:
         _within([scores.calibration_error], 0, 1) and _within([scores.max_error]),
         "an error is not possible",
     )
+    yield _sound_outcomes(scores.scored_outcomes), "a count is not possible"
     points = list(scores.points)
     if best := scores.suggestion:
         sound = _within([best.value, best.current, best.cross_fitted])
@@ -186,6 +199,7 @@ def _comparison_checks(comparison: Comparison, e: Evaluation) -> Checks:
         "a moved cell is not possible",
     )
     paired = [comparison.fixed, comparison.broken, comparison.mcnemar_p]
-    yield all((part is not None) == comparison.paired for part in paired), "the comparison is partly paired"
+    given = {part is not None for part in (*paired, comparison.paired_by)}
+    yield given == {comparison.paired}, "the comparison is partly paired"
     counts = _within(paired, 0, e.n) and 0 < comparison.baseline_n <= MOST_ROWS
     yield counts and _within([comparison.mcnemar_p], 0, 1), "the comparison's counts are not possible"

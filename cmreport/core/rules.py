@@ -17,7 +17,7 @@ Part = Literal["value", "low", "high"]
 
 LONGEST_RULE = 1000
 _LIMIT = r"(?P<digits>[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(?:e(?P<exponent>[-+]?[0-9]{1,3}))?\s*(?P<percent>%)?"
-_PART = r"low|high|value"
+_PART = r"(?a:low|high|value)"  # or İ would pass for i
 _REQUIREMENT = re.compile(
     rf"(?P<metric>\w[\w-]*)(?:\.(?P<early_part>{_PART}))?\s*(?:\[(?P<label>.+)\])?(?:\.(?P<part>{_PART}))?"
     rf"\s*(?P<operator>[<>]=?|[≥≤])\s*{_LIMIT}(?:\s+by\s+(?P<column>.+))?",

@@ -44,6 +44,7 @@ def test_forms_of_a_requirement(text, wanted):
         ("recall>=95", "write 95%"),
         ("recall>=0,95", "decimals with a point"),
         ("recall", "Put the rule in quotes"),
+        ("recall.hİgh>0.9", "cannot be read"),
         ("recall=0.9", "cannot be read"),
         ("recall>=nan", "cannot be read"),
         ("log_loss<1e999", "finite"),

@@ -2,6 +2,7 @@ import json
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -77,6 +78,25 @@ def test_other_files_are_refused(data):
 def test_figures_that_contradict_the_matrix_are_refused(old, new):
     with pytest.raises(InputError, match="matrix"):
         decode(encode(covid()).replace(old, new, 1))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda results: results.update(positive=None),
+        lambda results: results["comparison"].pop("paired_by"),
+        lambda results: results["gates"][0].update(limit=1e308),
+    ],
+    ids=["positive", "pairing", "limit"],
+)
+def test_results_that_no_card_could_describe_are_refused(damage):
+    results = json.loads((Path(__file__).parents[1] / "manual/releases/0.1.0/results.json").read_bytes())
+    results.pop("at_prevalence")
+    results["scores"].pop("prevalence")
+    assert decode(json.dumps(results).encode())
+    damage(results)
+    with pytest.raises(InputError, match="not whole"):
+        decode(json.dumps(results).encode())
 
 
 def mutated(data, chance):
