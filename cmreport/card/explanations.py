@@ -103,6 +103,8 @@ class Explainer:
         """A metric's wording, in its form for two outcomes where it has one and they apply."""
         general = f"metric.{key}.{part}"
         two_outcomes = self._narrator.positive is not None and len(self._evaluation.labels) <= 2
+        if METRICS[key].scope == "scores" and (scored := self._narrator.scored_label) is not None:
+            two_outcomes, values = True, values | {"label": self._narrator.name(scored)}
         specific = f"{general}_binary"
         return self._say(
             specific if two_outcomes and specific in self._narrator.wording else general, **values
@@ -167,7 +169,7 @@ class Explainer:
         return self._say("explain.counted_as_zero", count=len(undefined), labels=labels)
 
     def _limits(self, key: str) -> tuple[float, float]:
-        halved = key == "brier" and len(self._evaluation.labels) <= 2
+        halved = key == "brier" and self._narrator.scored_label is not None
         return METRICS[key].lowest, METRICS[key].highest / (2 if halved else 1)
 
     def _scale(self, key: str) -> Text:

@@ -53,6 +53,16 @@ class Narrator:
         return next((result for result in self.evaluation.classes if result.label == wanted), None)
 
     @cached_property
+    def scored_label(self) -> str | None:
+        """The class that the score is of; None with a score for each of many."""
+        scores, labels = self.evaluation.scores, self.evaluation.labels
+        if scores and scores.label is not None:
+            return scores.label
+        if len(labels) > 2:
+            return None
+        return scores.curves[0].label if scores and scores.curves else self.evaluation.positive or labels[-1]
+
+    @cached_property
     def _names(self) -> dict[str, str]:
         labels, chosen = self.evaluation.labels, self.evaluation.model.class_names
         names = [chosen.get(label, label) for label in labels]

@@ -40,10 +40,12 @@ def _on_reading(results: Evaluation) -> Iterator[str]:
         yield "A threshold can be suggested only from scores. Name their column with --score."
     for notice in results.notices:
         if notice.code == "scores_unused":
-            yield (
-                f"No scores were read from {listed(notice.columns, 4)}. To use them, name the positive "
-                "class's column with --score, or repeat --score once for each class."
+            remedy = (
+                "Name the positive class's column with --score, or repeat --score once for each class."
+                if len(results.labels) <= 2
+                else "With more than two classes, each needs a column named after it; give each with --score."
             )
+            yield f"No scores were read from {listed(notice.columns, 4)}. {remedy}"
         if notice.code == "weights_unused":
             yield f"If {listed(notice.columns)} holds sampling weights, name it with --weight."
     codes = {notice.code for notice in results.notices}

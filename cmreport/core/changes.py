@@ -17,12 +17,14 @@ MOST_SHIFTS = 20
 MOST_MOVED_CELLS = 25
 
 
+def direction(difference: Estimate, higher_is_better: bool) -> Change:
+    if difference.low is None or difference.high is None or difference.low <= 0 <= difference.high:
+        return "too_close"
+    return "better" if (difference.low > 0) == higher_is_better else "worse"
+
+
 def _change(key: str, difference: Estimate) -> Change:
-    if key in WITHOUT_DIRECTION or difference.low is None or difference.high is None:
-        return "too_close"
-    if difference.low <= 0 <= difference.high:
-        return "too_close"
-    return "better" if (difference.low > 0) == METRICS[key].higher_is_better else "worse"
+    return "too_close" if key in WITHOUT_DIRECTION else direction(difference, METRICS[key].higher_is_better)
 
 
 def changes_of(

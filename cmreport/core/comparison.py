@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
+from typing import Literal
 
 import numpy as np
 
 from cmreport.core.changes import changes_of, largest_shifts, moved_cells
 from cmreport.core.counts import Codes, Floats
-from cmreport.core.intervals import NORMAL, Z, figures_of, independent_difference
+from cmreport.core.deciding import decided
+from cmreport.core.intervals import NORMAL, Z, divide, figures_of, independent_difference
 from cmreport.core.metrics import METRICS, RankingMetric, in_order
 from cmreport.core.results import POOLED_GROUP, Comparison, Estimate, Evaluation, Shift
-from cmreport.core.use import decided
 from cmreport.errors import InputError, listed
 
 Parts = Mapping[tuple[str | None, str], Estimate]
+LEAST_UNLIKE = 0.02
+"""The share of one test that would have to change class to give the other's mix."""
 
 
 def _baseline_metrics(baseline: Evaluation, positive: str | None) -> dict[str, Estimate]:
@@ -60,6 +64,20 @@ def _accuracies(evaluation: Evaluation) -> Parts:
     return {(group.column, group.label): group.metrics["accuracy"] for group in named}
 
 
+def _unlike(
+    candidate: Evaluation, baseline: Evaluation, codes: Mapping[str, int]
+) -> Literal["weights", "classes"] | None:
+    if candidate.weighted != baseline.weighted:
+        return "weights"
+    cells = (_cells(each, codes) for each in (candidate, baseline))
+    ours, theirs = (np.bincount(actual, amounts, len(codes)) / amounts.sum() for actual, _, amounts in cells)
+    pooled = (ours * candidate.n + theirs * baseline.n) / (candidate.n + baseline.n)
+    chi_squared = divide((ours - theirs) ** 2, pooled, 0).sum() / (1 / candidate.n + 1 / baseline.n)
+    freedom = np.count_nonzero(pooled) - 1
+    is_clear = chi_squared > freedom + 4 * math.sqrt(2 * freedom) + 4  # by chance, under once in 1,000
+    return "classes" if is_clear and np.abs(ours - theirs).sum() / 2 >= LEAST_UNLIKE else None
+
+
 def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
     """Equal matrices count as identical, so that an unchanged model passes against its saved results."""
     if not set(candidate.labels) & set(baseline.labels):
@@ -95,5 +113,6 @@ def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
         moved_cells=moved,
         classes=largest_shifts(_shifts(_recalls(baseline), _recalls(candidate))),
         groups=largest_shifts(_shifts(_accuracies(baseline), _accuracies(candidate))),
+        unlike=_unlike(candidate, baseline, codes),
     )
     return decided(comparison, candidate)

@@ -204,7 +204,12 @@ class Pairs(Struct, frozen=True):
     candidate: Codes
     tally: Tally
     baseline_scores: ScoreCounts | None = None
+    """Of the rows that both models have a score for, like the next three."""
     joint_scores: JointScores | None = None
+    candidate_scores: ScoreCounts | None = None
+    """Set if the candidate has scores for other rows too."""
+    scored_rows: int | None = None
+    """Set if there are other rows."""
 
 
 class Grouping(Struct, frozen=True):

@@ -17,7 +17,7 @@ from cmreport.core.score_metrics import metrics_by_label, score_metrics
 from cmreport.core.scores import describe_scores
 from cmreport.core.slices import Whole, slices_of
 from cmreport.core.tables import Tables
-from cmreport.core.use import stated_use, with_use
+from cmreport.core.use import for_its_use, stated_use
 from cmreport.errors import InputError
 from cmreport.settings import Settings
 from cmreport.version import __version__
@@ -71,7 +71,7 @@ def evaluate(reading: Reading, settings: Settings) -> Evaluation:
         groupings=grouping_results,
         use=use,
     )
-    return with_use(replace(evaluation, notices=notices(evaluation, reading.notices)), settings)
+    return for_its_use(replace(evaluation, notices=notices(evaluation, reading.notices)))
 
 
 def _classes(table: Tables, labels: tuple[str, ...]) -> tuple[ClassResult, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from cmreport.core.changes import changes_of, largest_shifts, moved_cells
 from cmreport.core.count_metrics import table_metrics
@@ -134,6 +135,8 @@ def compare_paired(
     )
     same_predictions = not pairs.tally.rows[pairs.baseline != pairs.candidate].any()
     same_scores = False
+    own = score_metrics(pairs.candidate_scores, positive).overall if pairs.candidate_scores else {}
+    metrics = metrics | own
     if pairs.baseline_scores:
         scored = score_metrics(pairs.baseline_scores, positive).overall
         before |= scored
@@ -168,6 +171,12 @@ def compare_paired(
         moved_cells=moved_cells(
             pairs.labels, (pairs.actual, pairs.baseline, amounts), (pairs.actual, pairs.candidate, amounts)
         ),
-        classes=largest_shifts(_shifts(pairs.labels, by_class, None)),
+        classes=largest_shifts(
+            # The positive class's recall is among the metrics too, and must not have two intervals.
+            (replace(shift, difference=differences["recall"]) if shift.label == positive else shift, p)
+            for shift, p in _shifts(pairs.labels, by_class, None)
+        ),
         groups=largest_shifts(_group_shifts(groupings)),
+        scored_rows=pairs.scored_rows,
+        candidate_metrics=in_order(own),
     )

@@ -178,6 +178,8 @@ class Scores(Record, frozen=True):
     """The share of positives that `points` and `suggestion` were worked out for, if not the test's own."""
     max_error: float = 0.0
     """A bound on the error of the score metrics; 0 when they are exact."""
+    label: str | None = None
+    """Where there is one score, the class that it is of."""
     scored_outcomes: Outcomes | None = None
     """If some rows have no score: the first curve's class in the rest, which are all that is shown here."""
 
@@ -251,6 +253,14 @@ class Shift(Record, frozen=True):
     column: str | None = None
 
 
+class CostChange(Record, frozen=True):
+    """Each model's cost for each case, at `use.prevalence` or else at this test's share of positives."""
+
+    baseline: float
+    candidate: float
+    difference: Estimate
+
+
 class Comparison(Record, frozen=True):
     """Differences are candidate minus baseline."""
 
@@ -262,6 +272,7 @@ class Comparison(Record, frozen=True):
     changes: dict[str, Change]
     verdict: Change
     deciding_metric: str
+    """The metric that gives the verdict, unless there is a `cost`."""
     baseline_metrics: dict[str, Estimate]
     baseline_n: int
     baseline_name: str | None = None
@@ -270,6 +281,13 @@ class Comparison(Record, frozen=True):
     moved_cells: tuple[MovedCell, ...] = ()
     classes: tuple[Shift, ...] = ()
     groups: tuple[Shift, ...] = ()
+    cost: CostChange | None = None
+    scored_rows: int | None = None
+    """The paired rows that both models have a score for, if not all. Scores are compared on these alone."""
+    candidate_metrics: dict[str, Estimate] = {}
+    """This model's score metrics on those rows, if it has scores for others too."""
+    unlike: Literal["weights", "classes"] | None = None
+    """How two unpaired tests clearly differ: only one is weighted, or in their mix of classes."""
 
 
 class Gate(Record, frozen=True):

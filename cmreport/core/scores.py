@@ -35,16 +35,13 @@ def describe_scores(
     positive, probabilities = reading.positive, scores.probabilities
     sweep_of = lru_cache(1)(lambda label: Sweep(scores.by_class[label]))
     curves = [class_curves(label, sweep_of(label)) for label in _lowest_auc(scores, classes, positive)]
-    described = Scores(probabilities, tuple(curves), max_error=max_error(scores))
+    lone = next(iter(scores.by_class)) if len(scores.by_class) == 1 else None
+    described = Scores(probabilities, tuple(curves), max_error=max_error(scores), label=lone)
     if scores.cells and curves:
         fourfold = Tables([scores.cells]).fourfold(0, reading.counts.labels.index(curves[0].label))
         described = replace(described, scored_outcomes=Outcomes(*steady(fourfold.amounts)[:, 0].tolist()))
 
-    sweep = (
-        sweep_of(*scores.by_class)
-        if len(scores.by_class) == 1
-        else scores.confidence and Sweep(scores.confidence)
-    )
+    sweep = scores.confidence and Sweep(scores.confidence) if lone is None else sweep_of(lone)
     if sweep and sweep.positives + sweep.negatives > 0:
         bins, error = calibration(sweep) if probabilities else ((), None)
         described = replace(

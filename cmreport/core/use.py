@@ -1,4 +1,4 @@
-"""What the stated use changes: the metric that decides a comparison, and precision in the field."""
+"""The stated use: whether it makes sense, and what precision would be in the field."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import math
 from msgspec import convert
 from msgspec.structs import replace
 
+from cmreport.core.deciding import decided
 from cmreport.core.intervals import estimate, figures_of, undefined
-from cmreport.core.results import AtPrevalence, Comparison, Estimate, Evaluation, Outcomes, Reason, Use
+from cmreport.core.results import AtPrevalence, Estimate, Evaluation, Outcomes, Reason, Use
 from cmreport.errors import InputError, listed
 from cmreport.settings import Settings
 
@@ -56,28 +57,16 @@ def with_use(evaluation: Evaluation, settings: Settings) -> Evaluation:
         prevalence=stated.prevalence or use.prevalence,
         **(goal if changed else {}),
     )
-    evaluation = replace(evaluation, use=use)
+    return evaluation if use == evaluation.use else for_its_use(replace(evaluation, use=use))
+
+
+def for_its_use(evaluation: Evaluation) -> Evaluation:
+    prevalence = evaluation.use.prevalence
     return replace(
         evaluation,
-        at_prevalence=_at_prevalence(evaluation.metrics, use.prevalence) if use.prevalence else None,
+        at_prevalence=_at_prevalence(evaluation.metrics, prevalence) if prevalence else None,
         comparison=evaluation.comparison and decided(evaluation.comparison, evaluation),
     )
-
-
-def decided(comparison: Comparison, candidate: Evaluation) -> Comparison:
-    """The comparison with the verdict of the metric that matters most, among those defined."""
-    # Where one class dominates, a model gains accuracy by giving up on the others.
-    imbalanced = any(notice.code == "imbalance" for notice in candidate.notices)
-    preferred = {
-        "recall": ("recall", "recall_macro"),
-        "precision": ("precision", "precision_macro"),
-        "balanced": ("f1", "f1_macro"),
-        None: (),
-    }[candidate.use.priority or ("balanced" if imbalanced else None)]
-    key = next((key for key in preferred if key in comparison.differences), "accuracy")
-    if comparison.differences[key].value is None:
-        key = "accuracy"
-    return replace(comparison, deciding_metric=key, verdict=comparison.changes[key])
 
 
 def _at_prevalence(metrics: dict[str, Estimate], prevalence: float) -> AtPrevalence | None:

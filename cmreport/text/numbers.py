@@ -39,12 +39,14 @@ class Numbers:
         return self._text(_rounded(share * 100, 1, [0]))
 
     def percent_range(self, low: float, high: float) -> Text:
+        low, high = _outwards(low, high)
         return self._text(f"{_percent(low, [high])}–{_percent(high, [low])}%")
 
     def decimal(self, value: float, apart_from: Sequence[float] = (), places: int = 3) -> Text:
         return self._text(_rounded(value, places, [-1, 0, 1, *apart_from]))
 
     def decimal_range(self, low: float, high: float) -> Text:
+        low, high = _outwards(low, high)
         return number(f"{self.decimal(low, [high])}–{self.decimal(high, [low])}")
 
     def signed(self, value: float, places: int, apart_from: Sequence[float] = ()) -> Text:
@@ -74,6 +76,12 @@ class Notation(NamedTuple):
 def _all_digits(value: Decimal) -> str:
     value = value.normalize()
     return f"{value:,f}" if -8 < value.adjusted() < 16 else f"{value:e}"
+
+
+def _outwards(low: float, high: float) -> tuple[float, float]:
+    """A limit a hair from 0 or 1 is taken there, since a wider range is still true."""
+    hair = (high - low) / 10_000
+    return 0.0 if 0 < low < hair else low, 1.0 if 0 < 1 - high < hair else high
 
 
 def _percent(share: float, apart_from: Sequence[float]) -> str:

@@ -3,6 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cmreport.text.catalogue import FOLDER
+from cmreport.text.numbers import Numbers
 from cmreport.text.wording import Wording
 
 ENGLISH = Wording("en").numbers
@@ -74,3 +75,9 @@ def test_a_p_value_is_one_unbroken_piece(p, expected):
 )
 def test_symbols_follow_the_language(lang, expected):
     assert str(Wording(lang, own_file=str(FOLDER / "en.toml")).numbers.exact(-1234.5)) == expected
+
+
+def test_a_limit_a_hair_from_the_end_is_shown_there():
+    numbers = Numbers(".", ",")
+    assert str(numbers.decimal_range(0.702, 0.999999999)) == "0.702–1.000"
+    assert str(numbers.percent_range(0.99999, 0.999999)) == "99.999–99.9999%"

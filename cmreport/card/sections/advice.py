@@ -1,8 +1,9 @@
 """Which metric matters here, and why."""
 
 from cmreport.card.blocks import Facts, Paragraph, Section
-from cmreport.card.emphasis import key_metrics, stated_priority
+from cmreport.card.emphasis import key_metrics
 from cmreport.card.narrator import Narrator
+from cmreport.core.deciding import stated_priority
 from cmreport.text.spans import Text, joined
 
 SITUATIONS = ("recall", "precision", "balanced")

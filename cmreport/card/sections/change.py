@@ -8,7 +8,8 @@ from cmreport.card.grids import classes_involved, grid_figure, tint
 from cmreport.card.intervals import interval_plot, interval_rows
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import GridCell, Guide, Tone
-from cmreport.core.results import Change, Comparison, Estimate, Shift
+from cmreport.card.sections.threshold import PER
+from cmreport.core.results import Change, Comparison, CostChange, Estimate, Shift
 from cmreport.text.spans import Text, joined
 
 FURTHER_METRICS = ("balanced_accuracy", "mcc", "roc_auc", "average_precision", "log_loss", "brier")
@@ -21,6 +22,8 @@ def change(narrator: Narrator) -> Section | None:
     if comparison is None:
         return None
     blocks: list[Block] = [Paragraph(_pairing(narrator, comparison))]
+    if comparison.scored_rows is not None:
+        blocks.append(Paragraph(say("change.scored_rows", count=comparison.scored_rows)))
     if comparison.verdict != "identical" or any(x.value for x in comparison.differences.values()):
         blocks.append(_differences(narrator, comparison))
     if not narrator.brief and comparison.verdict != "identical":
@@ -44,14 +47,24 @@ def change_in_a_sentence(narrator: Narrator) -> Text:
         for other in key_metrics(narrator.evaluation)
         if comparison.changes.get(other) in {"better", "worse"} - {verdict}
     ]
-    level = verdict == "too_close" and known and comparison.differences[key].value == 0
+    difference = comparison.cost.difference if comparison.cost else comparison.differences[key]
+    level = verdict == "too_close" and difference.value == 0
     finding = "level" if level else verdict_key(comparison) if known else "undefined"
-    sentences = [_moved(narrator, comparison, f"verdict.change.{finding}", key)]
+    values = _costs(narrator, comparison.cost) if comparison.cost else _figures(narrator, comparison, key)
+    name = (
+        _baseline_name(narrator, comparison)
+        if comparison.baseline_name
+        else narrator.say("change.the_baseline")
+    )
+    sentences = [narrator.say(f"verdict.change.{finding}", baseline=name, **values)]
     for direction in ("worse", "better"):
         first = [other for other in against if comparison.changes[other] == direction][:1]
         sentences += [
-            _moved(narrator, comparison, f"verdict.change.yet_{direction}", other) for other in first
+            narrator.say(f"verdict.change.yet_{direction}", **_figures(narrator, comparison, other))
+            for other in first
         ]
+    if comparison.unlike:
+        sentences.append(narrator.say(f"verdict.change.unlike.{comparison.unlike}"))
     return joined(sentences)
 
 
@@ -62,19 +75,21 @@ def verdict_key(comparison: Comparison) -> str:
     )
 
 
-def _moved(narrator: Narrator, comparison: Comparison, message: str, key: str) -> Text:
+def _figures(narrator: Narrator, comparison: Comparison, key: str) -> dict[str, Text]:
     before, after = (
         comparison.baseline_metrics.get(key, Estimate(None)).value,
         narrator.evaluation.metrics[key].value,
     )
-    named = _baseline_name(narrator, comparison)
-    return narrator.say(
-        message,
-        baseline=named if comparison.baseline_name else narrator.say("change.the_baseline"),
-        metric=narrator.metric_name(key),
-        before=narrator.value(key, before, [after or 0.0]),
-        after=narrator.value(key, after, [before or 0.0]),
-    )
+    return {
+        "metric": narrator.metric_name(key),
+        "before": narrator.value(key, before, [after or 0.0]),
+        "after": narrator.value(key, after, [before or 0.0]),
+    }
+
+
+def _costs(narrator: Narrator, cost: CostChange) -> dict[str, Text]:
+    before, after = (narrator.numbers.amount(each * PER) for each in (cost.baseline, cost.candidate))
+    return {"metric": narrator.say("change.cost"), "before": before, "after": after}
 
 
 def _baseline_name(narrator: Narrator, comparison: Comparison) -> Text:
@@ -131,7 +146,7 @@ def _differences(narrator: Narrator, comparison: Comparison) -> Block:
         (
             Cell(narrator.metric_name(key)),
             Cell(narrator.value(key, comparison.baseline_metrics[key].value)),
-            Cell(narrator.value(key, evaluation.metrics[key].value)),
+            Cell(narrator.value(key, comparison.candidate_metrics.get(key, evaluation.metrics[key]).value)),
             *_difference_cells(narrator, key, comparison.differences[key], verdicts[key]),
         )
         for key in keys

@@ -82,14 +82,18 @@ def _against_limit(narrator: Narrator, gate: Gate, subject: Text) -> list[Text]:
 
 def _against_baseline(narrator: Narrator, gate: Gate, subject: Text, difference: float) -> list[Text]:
     comparison = narrator.evaluation.comparison
-    if comparison and comparison.verdict == "identical" and difference == 0:
-        return [narrator.say("gates.drop.identical", subject=subject)]
+    metric = METRICS[gate.metric]
+    if comparison and comparison.changes.get(gate.metric) == "identical":
+        key = "same_scores" if metric.scope == "scores" else "identical"
+        return [narrator.say(f"gates.drop.{key}", subject=subject)]
     margin = narrator.numbers.exact(gate.limit)
     if not narrator.is_decimal(gate.metric):
         margin = narrator.say(
             "estimate.margin", points=narrator.numbers.exact_points(gate.limit), count=gate.limit * 100
         )
     limits = [-gate.limit, gate.limit]
+    least_loss = -(gate.estimate.high or 0.0) if metric.higher_is_better else gate.estimate.low or 0.0
+    verdict = "beyond" if gate.verdict == "fail" and least_loss > gate.limit else gate.verdict
     return [
         narrator.say(
             "gates.drop.found",
@@ -97,5 +101,5 @@ def _against_baseline(narrator: Narrator, gate: Gate, subject: Text, difference:
             difference=narrator.difference(gate.metric, difference, limits),
             range=narrator.difference_interval(gate.metric, gate.estimate, limits),
         ),
-        narrator.say(f"gates.drop.{gate.verdict}", margin=margin),
+        narrator.say(f"gates.drop.{verdict}", margin=margin),
     ]

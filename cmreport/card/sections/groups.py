@@ -144,7 +144,7 @@ def _grouping(narrator: Narrator, grouping: GroupingResult, key: str) -> list[Bl
 def _finding(narrator: Narrator, slices: Sequence[Slice]) -> Text:
     weak = _weak(slices)
     if not weak:
-        return narrator.say("groups.none_weak")
+        return narrator.say("groups.none_weak") if len(slices) > 1 else Text()
     return narrator.say(
         "groups.some_weak",
         count=len(weak),

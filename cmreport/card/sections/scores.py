@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from cmreport.card.blocks import Cell, Figure, Fold, Gallery, KeyNumbers, Paragraph, Section, Table
+from cmreport.card.blocks import Block, Cell, Figure, Fold, Gallery, KeyNumbers, Paragraph, Section, Table
 from cmreport.card.explanations import Explainer
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import Axis, Bars, Dot, Guide, HistogramPlot, LinePlot, Series, Tone
@@ -14,6 +14,7 @@ from cmreport.text.spans import Text, joined
 TONES: tuple[Tone, ...] = ("good", "bad", "neutral")
 POINTS_IN_TABLE = 8
 MOST_TILES = 4
+LEAST_DISAGREEMENT = 0.005
 
 
 def scores(narrator: Narrator) -> Section | None:
@@ -28,10 +29,18 @@ def scores(narrator: Narrator) -> Section | None:
     if found.calibration:
         figures.append(_calibration(narrator, found))
     explainer = Explainer(narrator)
-    label = narrator.name(found.curves[0].label) if found.curves else narrator.name(evaluation.labels[-1])
+    label = _label(narrator)
     unlike = Text() if found.probabilities else say("scores.not_probabilities")
-    blocks = (
-        Paragraph(joined([say(f"scores.intro.{_kind(narrator)}", label=label), unlike])),
+    blocks: tuple[Block, ...] = (
+        Paragraph(
+            joined(
+                [
+                    say(f"scores.intro.{_kind(narrator)}", label=label),
+                    unlike,
+                    _top_class_disagrees(narrator, found),
+                ]
+            )
+        ),
         *scored_rows_only(narrator),
         KeyNumbers(tuple(map(explainer.key_number, keys[:MOST_TILES]))),
         Gallery(tuple(figures)),
@@ -41,7 +50,23 @@ def scores(narrator: Narrator) -> Section | None:
 
 
 def _kind(narrator: Narrator) -> str:
-    return "two" if len(narrator.evaluation.labels) <= 2 else "many"
+    return "many" if narrator.scored_label is None else "two"
+
+
+def _label(narrator: Narrator) -> Text:
+    return Text() if narrator.scored_label is None else narrator.name(narrator.scored_label)
+
+
+def _top_class_disagrees(narrator: Narrator, found: Scores) -> Text:
+    """Given predictions need not follow the highest score, which the charts and top-k accuracy go by."""
+    if _kind(narrator) == "two" or not found.histogram or narrator.notice("scores_missing"):
+        return Text()
+    right, accuracy = sum(found.histogram.positive) / narrator.total, narrator.correct / narrator.total
+    if abs(right - accuracy) < LEAST_DISAGREEMENT:
+        return Text()
+    return narrator.say(
+        "scores.not_top_class", top=narrator.share(right, 1), accuracy=narrator.share(accuracy, 1)
+    )
 
 
 def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
@@ -67,7 +92,7 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
 
     is_a_choice = kind == "many" and len(curves) < len(narrator.evaluation.labels)
     chosen = (
-        say("scores.roc.hardest_too" if narrator.positive else "scores.roc.hardest")
+        say("scores.roc.hardest_too" if first is narrator.positive else "scores.roc.hardest")
         if is_a_choice
         else Text()
     )
@@ -83,10 +108,14 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
         x, y = rates[x_key], rates[y_key]
         marked = kind == "two" and x is not None and y is not None
         dots = (Dot(x or 0.0, y or 0.0, label=_now(narrator)),) if marked else ()
+        unflagged = kind == "many" and y is None
         caption = joined(
             [
                 chosen if key == "roc" else Text(),
-                say(f"scores.{key}.{kind}", **values),
+                say(
+                    "scores.precision_recall.many_unflagged" if unflagged else f"scores.{key}.{kind}",
+                    **values,
+                ),
                 say(f"scores.{key}.dot", **values) if marked else Text(),
             ]
         )
@@ -121,7 +150,7 @@ def _sampled(narrator: Narrator, name: Text, curve: Curve) -> list[tuple[Cell, .
 def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
     evaluation, say, numbers = narrator.evaluation, narrator.say, narrator.numbers
     kind, edges = _kind(narrator), histogram.edges
-    label = narrator.name(evaluation.positive or evaluation.labels[-1])
+    label = _label(narrator)
     totals = sum(histogram.positive) or 1.0, sum(histogram.negative) or 1.0
     up = Bars(say(f"scores.spread.{kind}.up", label=label), tuple(x / totals[0] for x in histogram.positive))
     down = Bars(
@@ -161,9 +190,9 @@ def _distribution(narrator: Narrator, histogram: Histogram) -> Figure:
 
 
 def _calibration(narrator: Narrator, found: Scores) -> Figure:
-    evaluation, say, percent = narrator.evaluation, narrator.say, narrator.numbers.percent
+    say, percent = narrator.say, narrator.numbers.percent
     kind = _kind(narrator)
-    label = narrator.name(evaluation.positive or evaluation.labels[-1])
+    label = _label(narrator)
     dots = tuple(
         Dot(part.predicted, part.observed.value or 0.0, part.observed.low, part.observed.high)
         for part in found.calibration

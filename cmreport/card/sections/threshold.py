@@ -79,7 +79,9 @@ def _suggestion(narrator: Narrator, suggestion: Suggestion, now: Outcomes) -> Te
     ]
     if point.threshold == narrator.evaluation.threshold:
         return joined([*sentences, say("threshold.already_best")])
-    if suggestion.current is not None:
+    if suggestion.goal.startswith("target") and not now.tp + now.fp:
+        sentences.append(say("threshold.flags_nothing"))
+    elif suggestion.current is not None:
         rates = {key: narrator.value(key, rates_of(now)[key]) for key in ("recall", "precision")}
         sentences.append(say(f"{goal}.current", value=figure(suggestion.current), **rates))
     if suggestion.cross_fitted is None or (tried := suggestion.cross_fitted_outcomes) is None:

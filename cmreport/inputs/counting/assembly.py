@@ -25,15 +25,10 @@ def assemble(source: ScoreRows, judgements: Sequence[Judgement], by: PairedBy | 
     candidate, baseline = judgements[0], judgements[-1]
     found = None
     if whole.pairs and baseline.scores:
-        joint = joint_scores(source, candidate.scores, baseline.scores) if candidate.scores else None
-        if joint and candidate.scores:  # both models' own tallies follow from it, without another pass
-            old = baseline.scores.counts(source.classes, joint.baseline.tally)
-            if not source.splits:
-                new = candidate.scores.counts(source.classes, joint.candidate.tally)
-                found = ScoresFound(new)
-        else:
-            old = _scores(replace(source, splits=()), baseline).whole
-        whole = replace(whole, pairs=replace(whole.pairs, baseline_scores=old, joint_scores=joint))
+        pairs = _with_scores(whole.pairs, replace(source, splits=()), candidate, baseline)
+        whole = replace(whole, pairs=pairs)
+        if candidate.scores and pairs.joint_scores and not (pairs.candidate_scores or source.splits):
+            found = ScoresFound(candidate.scores.counts(source.classes, pairs.joint_scores.candidate.tally))
     if found is None and candidate.scores:
         found = _scores(source, candidate)
     groupings = (
@@ -44,6 +39,30 @@ def assemble(source: ScoreRows, judgements: Sequence[Judgement], by: PairedBy | 
     if scores and not scored.all():
         scores = replace(scores, cells=Cells.of(codes[0, scored], codes[1, scored], tally[scored]))
     return replace(whole, scores=scores, groupings=tuple(groupings))
+
+
+def _with_scores(pairs: Pairs, source: ScoreRows, candidate: Judgement, baseline: Judgement) -> Pairs:
+    """Scores are compared on the rows that have both: the others may well be harder or easier."""
+    new, old, census = candidate.scores, baseline.scores, source.census
+    if not (new and old):
+        return replace(pairs, baseline_scores=_scores(source, baseline).whole)
+    own = census.answers[0].scored
+    both = own & census.answers[-1].scored
+    if not both.all():
+        pairs = replace(pairs, scored_rows=int(census.tally.rows[both].sum()))
+        if not pairs.scored_rows:
+            return pairs
+        rows = old.scoring.prepared(new.scoring.prepared(source.rows))
+        source = replace(
+            source, rows=rows.where(new.scoring.present & old.scoring.present), census=census[both]
+        )
+    joint = joint_scores(source, new, old)
+    before = old.counts(source.classes, joint.baseline.tally) if joint else _scores(source, baseline).whole
+    pairs = replace(pairs, baseline_scores=before, joint_scores=joint)
+    if (own == both).all():
+        return pairs
+    after = new.counts(source.classes, joint.candidate.tally) if joint else _scores(source, candidate).whole
+    return replace(pairs, candidate_scores=after)
 
 
 def _grouping(

@@ -60,11 +60,8 @@ def _falling(points: Counted, names: Sequence[str]) -> Counted:
 
 
 def joint_scores(source: ScoreRows, candidate: Scores, baseline: Scores) -> JointScores | None:
-    """None unless both models score the same class in every row, and the rows are few enough."""
-    is_whole = all(answers.scored.all() for answers in source.census.answers)
-    if candidate.label < 0 or candidate.label != baseline.label or not is_whole:
-        return None
-    if source.census.size > score_rows.MAX_EXACT:
+    """Of rows that have both scores. None unless those are of the same class, and the rows few enough."""
+    if candidate.label < 0 or candidate.label != baseline.label or source.census.size > score_rows.MAX_EXACT:
         return None
     rows = baseline.scoring.prepared(candidate.scoring.prepared(source.rows))
     keys = {"positive": source.is_actually(candidate.label), "old": baseline.score, "new": candidate.score}

@@ -94,11 +94,12 @@ def test_a_baseline_column_of_probabilities_gives_joint_scores():
     ]
 
 
-def test_scores_that_only_one_model_has_for_a_row_are_not_joined(save):
+def test_scores_are_joined_on_the_rows_that_have_both(save):
     new = save("y_true,y_pred,score\n0,0,0.1\n1,1,0.9\n1,1,0.8\n", "new.csv")
     old = save("y_true,y_pred,score\n0,0,0.2\n1,1,\n1,1,0.7\n", "old.csv")
     counts = reading(new, old).counts
-    assert counts.pairs.joint_scores is None
+    assert sorted(counts.pairs.joint_scores.candidate.score) == [0.1, 0.8]
+    assert counts.pairs.candidate_scores.by_class["1"].score.tolist() == [0.8, 0.1]
     assert counts.pairs.baseline_scores.by_class["1"].score.tolist() == [0.7, 0.2]
     assert counts.scores.by_class["1"].score.tolist() == [0.9, 0.8, 0.1]
 

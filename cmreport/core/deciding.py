@@ -1,0 +1,70 @@
+"""What gives a comparison its overall verdict: the stated costs, or else the metric that matters most."""
+
+from __future__ import annotations
+
+import math
+
+from msgspec.structs import replace
+
+from cmreport.core.changes import direction
+from cmreport.core.intervals import figures_of, undefined
+from cmreport.core.results import Comparison, CostChange, Estimate, Evaluation, Use
+from cmreport.settings import Priority
+
+_PREFERRED = {
+    "recall": ("recall", "recall_macro"),
+    "precision": ("precision", "precision_macro"),
+    "balanced": ("f1", "f1_macro"),
+    None: (),
+}
+
+
+def stated_priority(use: Use) -> Priority | None:
+    """The priority as given, or as the costs or the target imply it."""
+    if use.priority:
+        return use.priority
+    if use.cost_fn and use.cost_fp:
+        if use.cost_fn == use.cost_fp:
+            return "balanced"
+        return "recall" if use.cost_fn > use.cost_fp else "precision"
+    if use.target_recall:
+        return "recall"
+    return "precision" if use.target_precision else None
+
+
+def decided(comparison: Comparison, candidate: Evaluation) -> Comparison:
+    # Where one class dominates, a model gains accuracy by giving up on the others.
+    imbalanced = any(notice.code == "imbalance" for notice in candidate.notices)
+    preferred = _PREFERRED[stated_priority(candidate.use) or ("balanced" if imbalanced else None)]
+    key = next((key for key in preferred if key in comparison.differences), "accuracy")
+    if comparison.differences[key].value is None:
+        key = "accuracy"
+    verdict = comparison.changes[key]
+    cost = None if candidate.use.priority or verdict == "identical" else _cost_change(comparison, candidate)
+    if cost:
+        verdict = direction(cost.difference, higher_is_better=False)
+    return replace(comparison, deciding_metric=key, verdict=verdict, cost=cost)
+
+
+def _cost_change(comparison: Comparison, candidate: Evaluation) -> CostChange | None:
+    """Misses and false alarms happen on different rows, so their changes are independent."""
+    use = candidate.use
+    misses, alarms = (figures_of(comparison.differences.get(key, undefined(None))) for key in ("fnr", "fpr"))
+    if not (use.cost_fn and use.cost_fp and misses and alarms):
+        return None
+    four = next(result.outcomes for result in candidate.classes if result.label == candidate.positive)
+    share = use.prevalence or (four.tp + four.fn) / (four.tp + four.fn + four.fp + four.tn)
+    prices = {"fnr": use.cost_fn * share, "fpr": use.cost_fp * (1 - share)}
+    before, after = (
+        sum(price * (metrics[key].value or 0.0) for key, price in prices.items())
+        for metrics in (comparison.baseline_metrics, candidate.metrics)
+    )
+    below, above = (
+        math.hypot(prices["fnr"] * (misses[side] - misses[0]), prices["fpr"] * (alarms[side] - alarms[0]))
+        for side in (1, 2)
+    )
+    before, after, change, low, high = (
+        float(f"{cost:.9g}")
+        for cost in (before, after, after - before, after - before - below, after - before + above)
+    )
+    return CostChange(before, after, Estimate(change, low, high))
