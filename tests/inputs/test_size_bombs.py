@@ -58,6 +58,12 @@ def test_a_json_matrix_that_leaves_out_its_zeros(save):
     assert found == {(row, column): n for row, line in matrix.items() for column, n in line.items()}
 
 
+def test_json_columns_that_share_no_rows(save):
+    columns = {"actual": {"0": "a"}, "predicted": {"0": "a"}} | {f"c{at}": {at: 1} for at in range(20_000)}
+    with pytest.raises(InputError, match="holds no table"), capped():
+        counted(save(json.dumps(columns), "a.json"))
+
+
 def test_many_notes_under_a_wide_matrix(save):
     names = [f"c{at}" for at in range(12_000)]
     rows = [",".join(["Actual", *names]), *(name + ",1" * len(names) for name in names[:3])]

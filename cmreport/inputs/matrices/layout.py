@@ -65,6 +65,7 @@ def read_crosstab(grid: Grid) -> Crosstab:
     layout = _aligned(head) or _by_numbers(head, grid)
     width = _width(grid, head, layout)
     columns = layout.header[layout.left : width] if layout.header else None
+    classes = set(columns or ())
 
     labels, places = [], []
     titles: set[str] = set()
@@ -78,7 +79,7 @@ def read_crosstab(grid: Grid) -> Crosstab:
         found = [(at, text) for at in compress(indexes, filled) if (text := counts[at].strip()) not in ZEROS]
         label = cells[layout.left - 1].strip() if layout.row_labels else ""
         titles.update(cell.strip() for cell in cells[: layout.left - layout.row_labels])
-        if not "".join(counts).strip() and label not in (columns or ()):
+        if not "".join(counts).strip() and label not in classes:
             if not sizes:
                 titles.add(label)  # pandas prints the rows' title on a line of its own
             continue

@@ -18,6 +18,7 @@ from cmreport.inputs.sources.scratch import Scratch
 from cmreport.settings import Settings
 
 MAX_DOCUMENT_BYTES = 1 << 30
+_FEW_CELLS = 1_000_000
 
 
 def record_layout(file: File) -> Layout | None:
@@ -94,6 +95,8 @@ class Document:
                 return iter(values)
             if len(values) > 1:  # pandas' default: each column maps the index to its values
                 index = dict.fromkeys(key for column in values for key in column)
+                if len(index) * len(values) > max(100 * sum(map(len, values)), _FEW_CELLS):
+                    raise self._no_table()  # its columns share almost no rows
                 return ({name: column.get(key) for name, column in content.items()} for key in index)
         lists = {name: value for name, value in content.items() if isinstance(value, list)}
         if keys := role_columns(list(lists), settings):

@@ -61,10 +61,20 @@ class DuckTable:
 
     def _view(self, sql: Callable[[], str]) -> Frame:
         view, engine = f"rows_{next(_serial)}", connection()
-        engine.execute(f"CREATE TEMP VIEW {view} AS {sql()}")
         self.cleanup.callback(engine.execute, f"DROP VIEW IF EXISTS {view}")
+        try:
+            engine.execute(f"CREATE TEMP VIEW {view} AS {sql()}")
+            rows = engine.view(view)
+        except duckdb.OutOfMemoryException:
+            raise self._out_of_memory() from None
         self._views[view] = sql
-        return nw.from_native(engine.view(view))
+        return nw.from_native(rows)
+
+    def _out_of_memory(self) -> InputError:
+        return InputError(
+            f"Counting {self.name} needs more memory or temporary disk space than there is. "
+            "Check that the chosen columns hold classes, or set TMPDIR to a larger disk."
+        )
 
     def collect(self, query: Frame) -> dict[str, NDArray[Any]]:
         while True:
@@ -74,10 +84,7 @@ class DuckTable:
                 limit_memory(connection())
                 return found
             except duckdb.OutOfMemoryException:
-                raise InputError(
-                    f"Counting {self.name} needs more memory or temporary disk space than there is. "
-                    "Check that the chosen columns hold classes, or set TMPDIR to a larger disk."
-                ) from None
+                raise self._out_of_memory() from None
             except (duckdb.BinderException, duckdb.ParserException):
                 raise
             except _READ_FAULTS as error:
