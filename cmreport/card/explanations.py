@@ -29,7 +29,7 @@ class Explainer:
         estimate = self._evaluation.metrics[key]
         name, value = self._narrator.metric_name(key), self._narrator.value(key, estimate.value)
         if estimate.value is None:
-            return KeyNumber(key, name, value, Text(), self._reason(estimate), None)
+            return KeyNumber(key, name, value, Text(), self._reason(key, estimate), None)
         likely = self._say("estimate.likely", range=self._narrator.interval(key, estimate))
         return KeyNumber(
             key,
@@ -45,7 +45,7 @@ class Explainer:
         value = self._narrator.value(key, estimate.value)
         values = {**self._counts, **self._average(key), "value": value}
         if estimate.value is None:
-            answer = self._reason(estimate)
+            answer = self._reason(key, estimate)
         elif (undefined := self._undefined_in_average(key)) and not values.get("spread"):
             answer = joined(
                 [self._say("explain.where_defined", **values) if "lowest" in values else Text(), undefined]
@@ -110,7 +110,13 @@ class Explainer:
             specific if two_outcomes and specific in self._narrator.wording else general, **values
         )
 
-    def _reason(self, estimate: Estimate) -> Text:
+    def _reason(self, key: str, estimate: Estimate) -> Text:
+        if (
+            estimate.reason == "one_class"
+            and METRICS[key].scope == "scores"
+            and self._narrator.notice("scores_missing")
+        ):
+            return self._say("scores.one_class_scored")
         return self._say(f"reason.{estimate.reason}.long", **self._counts)
 
     def _formula(self, key: str, values: dict[str, Value]) -> list[Fraction]:

@@ -11,7 +11,7 @@ import numpy as np
 from cmreport.core.changes import changes_of, largest_shifts, moved_cells
 from cmreport.core.counts import Codes, Floats
 from cmreport.core.deciding import decided
-from cmreport.core.intervals import NORMAL, Z, divide, figures_of, independent_difference
+from cmreport.core.intervals import NORMAL, Z, divide, figures_of, independent_difference, undefined
 from cmreport.core.metrics import METRICS, RankingMetric, in_order
 from cmreport.core.results import POOLED_GROUP, Comparison, Estimate, Evaluation, Shift
 from cmreport.errors import InputError, listed
@@ -71,11 +71,20 @@ def _unlike(
         return "weights"
     cells = (_cells(each, codes) for each in (candidate, baseline))
     ours, theirs = (np.bincount(actual, amounts, len(codes)) / amounts.sum() for actual, _, amounts in cells)
-    pooled = (ours * candidate.n + theirs * baseline.n) / (candidate.n + baseline.n)
-    chi_squared = divide((ours - theirs) ** 2, pooled, 0).sum() / (1 / candidate.n + 1 / baseline.n)
+    return "classes" if _mixes_differ(ours, candidate.n, theirs, baseline.n) else None
+
+
+def _mixes_differ(ours: Floats, our_rows: int, theirs: Floats, their_rows: int) -> bool:
+    pooled = (ours * our_rows + theirs * their_rows) / (our_rows + their_rows)
+    chi_squared = divide((ours - theirs) ** 2, pooled, 0).sum() / (1 / our_rows + 1 / their_rows)
     freedom = np.count_nonzero(pooled) - 1
-    is_clear = chi_squared > freedom + 4 * math.sqrt(2 * freedom) + 4  # by chance, under once in 1,000
-    return "classes" if is_clear and np.abs(ours - theirs).sum() / 2 >= LEAST_UNLIKE else None
+    is_clear = chi_squared > freedom + 4 * math.sqrt(2 * freedom) + 4  # by chance, about once in 1,000
+    return bool(is_clear and np.abs(ours - theirs).sum() / 2 >= LEAST_UNLIKE)
+
+
+def _scored_and_not(evaluation: Evaluation) -> Floats:
+    missing = sum(notice.count or 0 for notice in evaluation.notices if notice.code == "scores_missing")
+    return divide([evaluation.n - missing, missing], evaluation.n)
 
 
 def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
@@ -87,14 +96,25 @@ def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
         )
     before, after = _baseline_metrics(baseline, candidate.positive), candidate.metrics
     differences = {key: independent_difference(after[key], before[key]) for key in after if key in before}
+    is_scored_alike = not _mixes_differ(
+        _scored_and_not(candidate), candidate.n, _scored_and_not(baseline), baseline.n
+    )
+    if not is_scored_alike:
+        differences |= {
+            key: undefined("other_rows_scored") for key in differences if METRICS[key].scope == "scores"
+        }
 
     labels = list(dict.fromkeys(candidate.labels + baseline.labels))
     codes = {label: code for code, label in enumerate(labels)}
     (actual, predicted, amounts), cells = _cells(baseline, codes), _cells(candidate, codes)
     moved = moved_cells(labels, (actual, predicted, amounts * (cells[2].sum() / amounts.sum())), cells)
     same_matrix = not moved and candidate.n == baseline.n
-    same_scores = same_matrix and not any(
-        difference.value for key, difference in differences.items() if METRICS[key].scope == "scores"
+    same_scores = (
+        same_matrix
+        and is_scored_alike
+        and not any(
+            difference.value for key, difference in differences.items() if METRICS[key].scope == "scores"
+        )
     )
     changes = changes_of(differences, same_matrix, same_scores)
     comparison = Comparison(

@@ -174,6 +174,9 @@ def _score_checks(scores: Scores, labels: set[str]) -> Checks:
         _within([scores.calibration_error], 0, 1) and _within([scores.max_error]),
         "an error is not possible",
     )
+    yield scores.label is None or scores.label in labels, "the score is not of one of the labels"
+    if four := scores.scored_outcomes:
+        yield min(four.tp + four.fn, four.fp + four.tn) > 0, "the scored rows lack a class"
     yield _sound_outcomes(scores.scored_outcomes), "a count is not possible"
     points = list(scores.points)
     if best := scores.suggestion:
@@ -190,6 +193,11 @@ def _comparison_checks(comparison: Comparison, e: Evaluation) -> Checks:
     matching = keys == comparison.changes.keys() and keys <= e.metrics.keys()
     yield matching and {"accuracy", comparison.deciding_metric} <= keys, "the comparison lacks a metric"
     yield _sound_metrics(comparison.baseline_metrics, keys), "a baseline metric is missing or out of range"
+    yield _sound_metrics(comparison.candidate_metrics, ()), "a compared metric is unknown or out of range"
+    yield _within([comparison.scored_rows], 0, e.n), "a count is not possible"
+    if cost := comparison.cost:
+        sound = _within([cost.baseline, cost.candidate]) and _sound(cost.difference, -LARGEST, LARGEST)
+        yield sound and e.positive is not None, "the change in cost is not possible"
     shifts = comparison.classes + comparison.groups
     differences = [*comparison.differences.values(), *(shift.difference for shift in shifts)]
     yield all(_sound(each, -LARGEST, LARGEST) for each in differences), "a difference is not possible"

@@ -39,11 +39,19 @@ def decided(comparison: Comparison, candidate: Evaluation) -> Comparison:
     key = next((key for key in preferred if key in comparison.differences), "accuracy")
     if comparison.differences[key].value is None:
         key = "accuracy"
-    verdict = comparison.changes[key]
-    cost = None if candidate.use.priority or verdict == "identical" else _cost_change(comparison, candidate)
-    if cost:
-        verdict = direction(cost.difference, higher_is_better=False)
+    cost = None
+    if _cost_is_error_rate(candidate):
+        key = "accuracy"
+    elif not candidate.use.priority and comparison.changes[key] != "identical":
+        cost = _cost_change(comparison, candidate)
+    verdict = direction(cost.difference, higher_is_better=False) if cost else comparison.changes[key]
     return replace(comparison, deciding_metric=key, verdict=verdict, cost=cost)
+
+
+def _cost_is_error_rate(candidate: Evaluation) -> bool:
+    use = candidate.use
+    are_equal = use.cost_fn is not None and use.cost_fn == use.cost_fp
+    return are_equal and not (use.priority or use.prevalence) and len(candidate.labels) == 2
 
 
 def _cost_change(comparison: Comparison, candidate: Evaluation) -> CostChange | None:

@@ -22,6 +22,7 @@ Reason = Literal[
     "class_absent",  # it neither occurs nor is predicted
     "one_class",  # the actual labels, or the predictions, hold a single class
     "no_scores",
+    "other_rows_scored",  # of two unpaired tests, one lacks scores for a clearly larger share of its rows
     "too_few_rows",  # even pooled, the small groups are so few rows that figures could single one out
 ]
 NoticeCode = Literal[

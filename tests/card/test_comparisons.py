@@ -1,5 +1,7 @@
 """What a card says of a baseline must agree with the rest of the card."""
 
+import re
+
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
@@ -126,3 +128,55 @@ def test_answers_that_do_not_follow_the_highest_score_are_pointed_out():
         cmreport.evaluate(actual, actual, scores=scores)
     )
     assert said not in text_of(cmreport.evaluate(actual, scores=scores))
+
+
+@pytest.mark.parametrize("gaps", [0, 30])
+@pytest.mark.parametrize("positive", [None, 0, 1])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_pairing_changes_neither_models_own_figures(classes, positive, gaps):
+    random = np.random.default_rng(classes)
+    actual, labels = random.integers(classes, size=300), [f"c{at}" for at in range(classes)]
+    old, new = (np.exp(random.normal(size=(300, classes)) + k * np.eye(classes)[actual]) for k in (0.5, 2))
+    names, options = np.array(labels), {"positive": None if positive is None else labels[positive]}
+    answers = [names[each.argmax(axis=1)] for each in (old, new)]
+    old, new = (each / each.sum(axis=1, keepdims=True) for each in (old, new))
+    old[:gaps] = new[:gaps] = np.nan
+    before, after = (
+        cmreport.evaluate(names[actual], predicted, scores=scores, **options).results
+        for predicted, scores in zip(answers, (old, new), strict=True)
+    )
+    paired = cmreport.evaluate(
+        names[actual], answers[1], scores=new, baseline=answers[0], baseline_scores=old, **options
+    ).results
+    assert (paired.metrics, paired.classes, paired.scores) == (after.metrics, after.classes, after.scores)
+    assert paired.comparison.baseline_metrics == before.metrics
+    for key, difference in paired.comparison.differences.items():
+        assert difference.value == pytest.approx(
+            after.metrics[key].value - before.metrics[key].value, abs=1e-9
+        )
+
+
+def test_saved_results_that_lack_many_scores_cannot_fail_a_gate_on_them():
+    actual, score = scored_sample(0, 1000)
+    easy = np.where(abs(actual - score) > 0.6, np.nan, score)
+    baseline = cmreport.evaluate(actual, score >= 0.5, scores=easy)
+    report = cmreport.evaluate(actual, score >= 0.5, scores=score, baseline=baseline, max_drop="roc_auc=0.01")
+    assert report.gates[0].verdict == "inconclusive"
+    assert "cannot be compared with the baseline’s (one test lacks more scores)" in text_of(report)
+
+
+def test_a_cost_comes_with_its_basis_and_its_range():
+    text = text_of(cmreport.evaluate(ACTUAL, CAUTIOUS, baseline=EAGER, cost_fn=9, cost_fp=1, prevalence=0.01))
+    assert "9 for a miss and 1 for a false alarm, with “1” cases making up 1%, as in real use." in text
+    assert re.search(r"504 45 −459 \(−5\d\d to −\d\d\d\) better", text)
+
+
+def test_equal_costs_come_to_accuracy():
+    comparison = cmreport.evaluate(ACTUAL, CAUTIOUS, baseline=EAGER, cost_fn=2, cost_fp=2).comparison
+    assert (comparison.deciding_metric, comparison.cost) == ("accuracy", None)
+
+
+def test_a_priority_is_not_explained_by_costs_that_say_otherwise():
+    said, costs = "put the cost of a miss", {"cost_fn": 9, "cost_fp": 1}
+    assert said in text_of(cmreport.evaluate(ACTUAL, EAGER, priority="recall", **costs))
+    assert said not in text_of(cmreport.evaluate(ACTUAL, EAGER, priority="precision", **costs))

@@ -1,5 +1,7 @@
 """Which metric matters here, and why."""
 
+from msgspec.structs import replace
+
 from cmreport.card.blocks import Facts, Paragraph, Section
 from cmreport.card.emphasis import key_metrics
 from cmreport.card.narrator import Narrator
@@ -27,6 +29,8 @@ def advice(narrator: Narrator) -> Section:
 
 def _stated(narrator: Narrator) -> Text:
     use, numbers = narrator.evaluation.use, narrator.numbers
+    if use.priority and use.priority != stated_priority(replace(use, priority=None)):
+        return Text()  # the priority decides, and the next sentence would contradict this one
     if use.cost_fn and use.cost_fp:
         return narrator.say(
             "advice.costs", miss=numbers.exact(use.cost_fn), false_alarm=numbers.exact(use.cost_fp)

@@ -9,6 +9,7 @@ from cmreport.card.intervals import interval_plot, interval_rows
 from cmreport.card.narrator import Narrator
 from cmreport.card.plots import GridCell, Guide, Tone
 from cmreport.card.sections.threshold import PER
+from cmreport.core.intervals import figures_of
 from cmreport.core.results import Change, Comparison, CostChange, Estimate, Shift
 from cmreport.text.spans import Text, joined
 
@@ -57,6 +58,8 @@ def change_in_a_sentence(narrator: Narrator) -> Text:
         else narrator.say("change.the_baseline")
     )
     sentences = [narrator.say(f"verdict.change.{finding}", baseline=name, **values)]
+    if comparison.cost:
+        sentences.append(_cost_basis(narrator))
     for direction in ("worse", "better"):
         first = [other for other in against if comparison.changes[other] == direction][:1]
         sentences += [
@@ -92,6 +95,35 @@ def _costs(narrator: Narrator, cost: CostChange) -> dict[str, Text]:
     return {"metric": narrator.say("change.cost"), "before": before, "after": after}
 
 
+def _cost_basis(narrator: Narrator) -> Text:
+    use, numbers, positive = narrator.evaluation.use, narrator.numbers, narrator.positive
+    assert positive is not None
+    in_test = narrator.share(positive.outcomes.tp + positive.outcomes.fn, narrator.total)
+    return narrator.say(
+        "change.cost_basis.in_use" if use.prevalence else "change.cost_basis.in_test",
+        miss=numbers.exact(use.cost_fn or 0),
+        false_alarm=numbers.exact(use.cost_fp or 0),
+        label=narrator.name(positive.label),
+        share=numbers.exact_percent(use.prevalence) if use.prevalence else in_test,
+    )
+
+
+def _cost_row(narrator: Narrator, cost: CostChange, verdict: Change) -> tuple[Cell, ...]:
+    change, low, high = (
+        narrator.numbers.signed_amount(x * PER) for x in figures_of(cost.difference) or (0, 0, 0)
+    )
+    return (
+        *map(Cell, _costs(narrator, cost).values()),
+        Cell(change, narrator.say("estimate.from_to", low=low, high=high)),
+        _verdict_cell(narrator, verdict),
+    )
+
+
+def _verdict_cell(narrator: Narrator, verdict: Change) -> Cell:
+    shade = {"better": tint("good", 0.3), "worse": tint("bad", 0.3)}.get(verdict)
+    return Cell(narrator.say(f"change.word.{verdict}"), tint=shade)
+
+
 def _baseline_name(narrator: Narrator, comparison: Comparison) -> Text:
     return narrator.model_name(comparison.baseline_name, comparison.baseline_version) or narrator.say(
         "change.baseline"
@@ -125,11 +157,11 @@ def _difference_cells(
     narrator: Narrator, key: str, difference: Estimate, verdict: Change
 ) -> tuple[Cell, Cell]:
     if difference.value is None:
-        return Cell(narrator.value(key, None)), Cell(narrator.say("change.word.undefined"))
-    shade = {"better": tint("good", 0.3), "worse": tint("bad", 0.3)}.get(verdict)
+        reason = narrator.say(f"reason.{difference.reason}.short") if difference.reason else Text()
+        return Cell(narrator.value(key, None), reason), Cell(narrator.say("change.word.undefined"))
     return (
         Cell(narrator.difference(key, difference.value), narrator.difference_interval(key, difference)),
-        Cell(narrator.say(f"change.word.{verdict}"), tint=shade),
+        _verdict_cell(narrator, verdict),
     )
 
 
@@ -157,7 +189,8 @@ def _differences(narrator: Narrator, comparison: Comparison) -> Block:
         say("column.change"),
         say("column.verdict"),
     )
-    table = Table(say("change.table"), columns, rows)
+    costs = [_cost_row(narrator, comparison.cost, comparison.verdict)] if comparison.cost else []
+    table = Table(say("change.table"), columns, (*costs, *rows))
     dots = [
         row
         for key in keys

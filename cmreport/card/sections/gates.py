@@ -35,7 +35,8 @@ def _finding(narrator: Narrator, gate: Gate) -> Text:
     subject = _subject(narrator, gate)
     if gate.estimate.value is None:
         reason = narrator.say(f"reason.{gate.estimate.reason}.short")
-        sentences = [narrator.say("gates.undefined", subject=subject, reason=reason)]
+        key = "gates.drop.undefined" if gate.operator == "max_drop" else "gates.undefined"
+        sentences = [narrator.say(key, subject=subject, reason=reason)]
     elif gate.operator == "max_drop":
         sentences = _against_baseline(narrator, gate, subject, gate.estimate.value)
     else:
@@ -47,6 +48,9 @@ def _finding(narrator: Narrator, gate: Gate) -> Text:
             narrator.say(key, checked=gate.checked, not_passed=gate.not_passed),
         )
     if METRICS[gate.metric].scope == "scores":
+        comparison = narrator.evaluation.comparison
+        if gate.operator == "max_drop" and comparison and comparison.scored_rows is not None:
+            sentences.append(narrator.say("change.scored_rows", count=comparison.scored_rows))
         doubts = filter(None, (narrator.notice("scores_missing"), narrator.notice("scores_reversed")))
         sentences += [narrator.say(f"gates.{notice.code}", count=notice.count or 0) for notice in doubts]
     if gate.rows_needed:

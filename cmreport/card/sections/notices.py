@@ -34,8 +34,10 @@ def notes_on_method(narrator: Narrator) -> list[Text]:
 
 def scored_rows_only(narrator: Narrator) -> list[blocks.Paragraph]:
     """For the sections on scores, whose figures would otherwise seem to contradict the rest."""
-    missing = narrator.notice("scores_missing")
-    return [blocks.Paragraph(narrator.say("scores.scored_only", count=missing.count or 0))] if missing else []
+    missing, scores = narrator.notice("scores_missing"), narrator.evaluation.scores
+    if not (missing and scores) or (scores.curves and not scores.scored_outcomes):
+        return []
+    return [blocks.Paragraph(narrator.say("scores.scored_only", count=missing.count or 0))]
 
 
 def _sentence(narrator: Narrator, notice: Notice) -> Text:

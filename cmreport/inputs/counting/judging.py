@@ -30,7 +30,7 @@ class Scores(Struct, frozen=True):
     """Cases that have a prediction but no score."""
     score: nw.Expr
     label: int = -1
-    """With two classes, the code of the one that `score` is of."""
+    """The code of the class that `score` is of; -1 if that is not known, or if each class has its own."""
     converted: bool = False
     """`score` is worked out from the confidence in the predicted class."""
 
@@ -62,14 +62,16 @@ def judge(
     rows: Rows, census: Census, answers: Answers, model: Model, classes: Classes, settings: Settings
 ) -> Judgement:
     scoring, scored = model.scoring, answers.scored
-    if scoring is None or not scored.any():
-        return _without_scores(classes, scoring.columns if scoring else model.unused)
+    if scoring is None:
+        return _without_scores(classes, model.unused)
+    missing = int(census.tally.rows[~scored].sum())
+    if not scored.any():
+        return Judgement(classes, notices=(Notice("scores_missing", count=missing),))
     low, high = answers.ranges["low"][scored].min(), answers.ranges["high"][scored].max()
     probabilities = are_probabilities(low, high) and scoring.form != "difference"
     if scoring.form == "per_class":
         probabilities &= adds_up(answers.ranges["excess"][scored].max(), len(scoring.numbers))
-    missing = int(census.tally.rows[~scored].sum())
-    label = classes.code(scoring.label or classes.positive)
+    label = -1 if scoring.form == "per_class" else classes.code(scoring.label or classes.positive)
     scores = Scores(scoring, probabilities, float(low), float(high), missing, scoring.score, label)
     if answers.predicted is None:
         if model.predictions_ignored and scores.could_be_confidence:

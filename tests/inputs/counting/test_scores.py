@@ -49,7 +49,6 @@ def test_scores_that_cannot_be_used_as_they_are(save, text, options, said):
     ("text", "columns"),
     [
         ("y_true,y_pred,score\n1,1,high\n0,0,low\n", ("score",)),
-        ("y_true,y_pred,score\n1,1,\n0,0,\n", ("score",)),
         ("y_true,y_pred,score,prob\n1,1,0.9,0.8\n0,0,0.1,0.2\n", ("score", "prob")),
         ("y_true,y_pred,confidence\na,a,0.9\nb,b,0.8\nc,c,0.7\n", ("confidence",)),
         ("y_true,y_pred,prob_x,prob_y\n0,0,0.9,0.1\n1,1,0.2,0.8\n", ("prob_x", "prob_y")),
@@ -60,6 +59,11 @@ def test_scores_that_were_only_found_are_set_aside_with_a_notice(save, text, col
     found = reading(save(text))
     assert (found.counts.scores, found.source.scores) == (None, ())
     assert notices(found)["scores_unused"].columns == columns
+
+
+def test_an_empty_column_of_scores_is_said_to_be_missing(save):
+    found = reading(save("y_true,y_pred,score\n1,1,\n0,0,\n"))
+    assert (found.counts.scores, notices(found)["scores_missing"].count) == (None, 2)
 
 
 def test_a_row_without_a_score_stays_in_the_matrix(save):
