@@ -3,10 +3,11 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from cmreport.errors import InputError, OutputError
 
@@ -48,3 +49,15 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
         for folder in sorted(new_folders, reverse=True):
             with suppress(OSError):
                 folder.rmdir()
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """For work that touches no other file, so that any failure to write is this folder's."""
+    try:
+        with TemporaryDirectory() as folder:
+            yield Path(folder)
+    except OSError as error:
+        raise OutputError(
+            f"Cannot write to a temporary folder: {error.strerror}. Set TMPDIR to one that has room."
+        ) from None

@@ -175,3 +175,15 @@ def test_a_gate_that_meets_a_withheld_pool_says_what_to_do():
 
 def test_a_target_without_scores_says_that_it_needs_them():
     assert any("--score" in hint for hint in hints(render("--positive", "cat", "--target-recall", "0.9")))
+
+
+@pytest.mark.parametrize("command", [["demo"], ["site", "out.json", "-o", "public"]])
+def test_a_missing_temporary_folder_is_named(command, monkeypatch):
+    render()
+    monkeypatch.setattr("tempfile.tempdir", "nowhere")
+    result = run(*command)
+    assert (result.exit_code, "Set TMPDIR" in result.stderr) == (3, True)
+
+
+def test_the_smallest_prevalence_can_be_shown():
+    assert render("--positive", "cat", "--prevalence", "5e-324", "-o", "card.html").exit_code == 0

@@ -16,10 +16,9 @@ def prevalence(narrator: Narrator) -> Section | None:
     )
     shares = narrator.share(in_test, 1), narrator.numbers.exact_percent(share)
     precision = in_use.precision
-    one_in = round(1 / share)
     sentences = [
         say("prevalence.intro", label=label, in_test=shares[0], in_use=shares[1]),
-        say("prevalence.one_in", cases=one_in) if share <= 0.1 else Text(),
+        say("prevalence.one_in", cases=round(1 / share)) if 1e-15 < share <= 0.1 else Text(),
     ]
     if precision.value is not None:
         key = "mostly_false" if precision.value and (precision.high or 1) < 0.5 else "precision"

@@ -15,6 +15,7 @@ _PROBABILITY = re.compile(r"prob(?!lem|e|ation)")
 _SCORE = re.compile(_PROBABILITY.pattern + r"|logit|score|confidence|decision")
 _MAYBE_SCORE = re.compile(r"(y?pred(s|ict|icted|ictions?)?)?(p|pr|x|class|conf)?")
 _TRUTH = {"1": "true", "0": "false"}
+_LONGEST_NAME = 2_000
 _CLOSERS = ")]\"'"
 
 
@@ -80,6 +81,8 @@ def look_like_scores(columns: Sequence[str]) -> tuple[str, ...]:
 
 
 def _splits(name: str) -> Iterator[tuple[str, str, str]]:
+    if len(name) > _LONGEST_NAME:
+        return
     for end in {len(name), len(name.rstrip(_CLOSERS))}:
         yield from ((name[:start], name[start:end], name[end:]) for start in range(end))
     yield from (("", name[:end], name[end:]) for end in range(1, len(name)) if not name[end].isalnum())

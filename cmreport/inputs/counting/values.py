@@ -19,7 +19,7 @@ from cmreport.inputs.labels import MISSING_LIKE
 from cmreport.inputs.spelling import spelling
 from cmreport.inputs.table import Frame
 
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_NUMBER = re.compile(r"[+-]?([0-9]++[.,]?[0-9]*+|[.,][0-9]++)([eE][+-]?[0-9]++)?")
 _WHOLE_WITH_COMMA = re.compile(r"^(0|-?[1-9][0-9]*),0$")
 _WEKA_INDEX = re.compile(r"^[0-9]+:")
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from mkdocs.commands.build import build
@@ -15,6 +14,7 @@ from mkdocs.structure.files import Files as SourceFiles
 from mkdocs.structure.pages import Page as SourcePage
 
 from cmreport.formats.templating import templates_folder
+from cmreport.publish.files import temporary_folder
 from cmreport.publish.site.addresses import page_path
 from cmreport.publish.site.folder import Files
 from cmreport.publish.site.pages import Page, Site
@@ -36,7 +36,7 @@ class _Pages(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
 
 
 def themed(site: Site, pages: Sequence[Page]) -> Files:
-    with TemporaryDirectory() as scratch:
+    with temporary_folder() as scratch:
         Path(scratch, "docs").mkdir()
         config = load_config(
             StringIO("{}"),
