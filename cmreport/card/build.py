@@ -7,7 +7,8 @@ from cmreport.card.emphasis import key_metrics
 from cmreport.card.narrator import Narrator
 from cmreport.card.sections.about import about
 from cmreport.card.sections.advice import advice
-from cmreport.card.sections.change import change, verdict_key
+from cmreport.card.sections.change import change
+from cmreport.card.sections.change_verdict import verdict_key
 from cmreport.card.sections.classes import classes
 from cmreport.card.sections.gates import gate_checks
 from cmreport.card.sections.groups import groups

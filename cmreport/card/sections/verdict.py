@@ -2,7 +2,7 @@
 
 from cmreport.card.blocks import Block, Paragraph, Prose, Section
 from cmreport.card.narrator import Narrator
-from cmreport.card.sections.change import change_in_a_sentence
+from cmreport.card.sections.change_verdict import change_in_a_sentence
 from cmreport.card.sections.gates import gate_checks
 from cmreport.card.sections.groups import weak_groups_in_a_sentence, widest_gap_in_a_sentence
 from cmreport.card.sections.notices import warnings
@@ -11,10 +11,9 @@ from cmreport.text.spans import Text, joined
 
 
 def verdict(narrator: Narrator) -> Section:
-    blocks: list[Block] = [Paragraph(joined(_what_it_did(narrator)), "lead")]
-    findings = (change_in_a_sentence, weak_groups_in_a_sentence, widest_gap_in_a_sentence)
-    if further := joined([finding(narrator) for finding in findings]):
-        blocks.append(Paragraph(further, "lead"))
+    in_groups = joined([weak_groups_in_a_sentence(narrator), widest_gap_in_a_sentence(narrator)])
+    findings = joined(_what_it_did(narrator)), in_groups, change_in_a_sentence(narrator)
+    blocks: list[Block] = [Paragraph(finding, "lead") for finding in findings if finding]
     if (description := narrator.evaluation.model.about.description.strip()) and not narrator.brief:
         blocks.append(Prose(description))
     blocks += [*gate_checks(narrator), *warnings(narrator)]
