@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from cmreport.api.details import described, stamped
 from cmreport.api.report import Report
-from cmreport.api.saved import read_results, settings_for_saved
+from cmreport.api.saved import read_results, respelled, saved_rules, settings_for_saved
 from cmreport.config import Given
 from cmreport.core.comparison import compare_unpaired
 from cmreport.core.evaluate import evaluate
@@ -129,7 +129,10 @@ def _finished(
         # Refuse a bad language now, before any output is written.
         Wording(settings.lang or "en", settings.wording)
     if compare and (other := baseline.evaluation(settings, evaluation)):
+        other = respelled(other, evaluation.labels, settings)
         evaluation = replace(evaluation, comparison=compare_unpaired(evaluation, other))
+        if not (settings.require or settings.max_drop):  # saved gates were judged against another baseline
+            settings = replace(settings, **saved_rules(evaluation))
     evaluation = described(evaluation, settings, paths, baseline.paths)
     if settings.require or settings.max_drop:
         evaluation = replace(evaluation, gates=judge(evaluation, settings))

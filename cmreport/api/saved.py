@@ -1,13 +1,17 @@
 """Saved results, and which options still apply to them."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from cmreport.api.details import DETAILS
 from cmreport.config import Given, options
 from cmreport.core.results import Evaluation, Use
 from cmreport.core.storage import decode
 from cmreport.errors import InputError
+from cmreport.inputs.labels import label_finder
 from cmreport.settings import About, Settings
 
 _ROW_TOPICS = ("columns", "reading", "groups")
@@ -37,6 +41,28 @@ def settings_for_saved(evaluation: Evaluation, given: Given, path: str | os.Path
     settled = _settled(evaluation) if given.config_was_found else set()
     config = {name: value for name, value in given.config.items() if name not in settled}
     return given._replace(config=config).settings()
+
+
+def saved_rules(evaluation: Evaluation) -> dict[str, tuple[str, ...]]:
+    """Its gates, as the options that made them."""
+    return {
+        "require": tuple(gate.rule for gate in evaluation.gates if gate.operator != "max_drop"),
+        "max_drop": tuple(gate.rule for gate in evaluation.gates if gate.operator == "max_drop"),
+    }
+
+
+def respelled(evaluation: Evaluation, labels: Sequence[str], settings: Settings) -> Evaluation:
+    """With the classes that it shares with `labels` written as they are there: `True` may have been `1`."""
+    find = label_finder(labels, replace(settings, class_names={}))
+    names = {label: find(label) or label for label in evaluation.labels}
+    if len(set(names.values())) < len(names):
+        return evaluation
+    return replace(
+        evaluation,
+        labels=tuple(names.values()),
+        positive=evaluation.positive and names[evaluation.positive],
+        classes=tuple(replace(each, label=names[each.label]) for each in evaluation.classes),
+    )
 
 
 def _needs_rows(name: str) -> bool:

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from cmreport.api.details import DETAILS
 from cmreport.api.report import Report
+from cmreport.api.saved import saved_rules
 from cmreport.config import FILE_NAME, Given, options
 from cmreport.core.results import Evaluation
 from cmreport.errors import listed
@@ -72,8 +73,7 @@ def _saved(results: Evaluation) -> dict[str, object]:
         **{name: getattr(results.model, field) for name, field in DETAILS.items()},
         **asdict(results.use),
         "baseline_name": results.comparison and results.comparison.baseline_name,
-        "require": tuple(gate.rule for gate in results.gates if gate.operator != "max_drop"),
-        "max_drop": tuple(gate.rule for gate in results.gates if gate.operator == "max_drop"),
+        **saved_rules(results),
         "allow_inconclusive": results.allow_inconclusive,
     }
 

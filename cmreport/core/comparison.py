@@ -21,6 +21,10 @@ LEAST_UNLIKE = 0.02
 """The share of one test that would have to change class to give the other's mix."""
 
 
+def _has_one_score(evaluation: Evaluation) -> bool:
+    return len(evaluation.labels) <= 2 or bool(evaluation.scores and evaluation.scores.label is not None)
+
+
 def _baseline_metrics(baseline: Evaluation, positive: str | None) -> dict[str, Estimate]:
     """The baseline's metrics as they would be with the candidate's positive class."""
     if baseline.positive == positive:
@@ -29,7 +33,7 @@ def _baseline_metrics(baseline: Evaluation, positive: str | None) -> dict[str, E
 
     def depends_on_positive(key: str) -> bool:
         metric = METRICS[key]
-        one_sided = isinstance(metric, RankingMetric) and not metric.symmetric and len(baseline.labels) <= 2
+        one_sided = isinstance(metric, RankingMetric) and not metric.symmetric and _has_one_score(baseline)
         return metric.scope == "class" or one_sided
 
     kept = {key: value for key, value in baseline.metrics.items() if not depends_on_positive(key)}
@@ -95,6 +99,8 @@ def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
             f"({listed(candidate.labels)}). Give --baseline a model of the same task, with the same labels."
         )
     before, after = _baseline_metrics(baseline, candidate.positive), candidate.metrics
+    if _has_one_score(candidate) != _has_one_score(baseline):  # they would be different quantities
+        before = {key: value for key, value in before.items() if METRICS[key].scope != "scores"}
     differences = {key: independent_difference(after[key], before[key]) for key in after if key in before}
     is_scored_alike = not _mixes_differ(
         _scored_and_not(candidate), candidate.n, _scored_and_not(baseline), baseline.n

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from cmreport.core.counts import Reading
 from cmreport.core.results import Notice, Source
+from cmreport.errors import InputError
 from cmreport.inputs.counting.assembly import assemble
 from cmreport.inputs.counting.census import Answers
 from cmreport.inputs.counting.classes import find_classes
@@ -54,6 +55,7 @@ def read_predictions(
         judge(rows, census, answers, model, classes, settings)
         for model, answers in zip(models, census.answers, strict=True)
     ]
+    _refuse_two_scales(judgements, settings)
     candidate = judgements[0]
     if roles.count:
         refuse_totals(
@@ -85,6 +87,17 @@ def _with_readable_scores(rows: Rows, model: Model, answers: Answers) -> Model:
     if model.scores_named or model.predicted is None:
         raise error
     return replace(model, scoring=None, unused=model.scoring.columns)
+
+
+def _refuse_two_scales(judgements: Sequence[Judgement], settings: Settings) -> None:
+    scales = {
+        each.scores.probabilities for each in judgements if each.scores and each.decided_by == "threshold"
+    }
+    if settings.threshold is not None and len(scales) > 1:
+        raise InputError(
+            "--threshold applies to both models, but only one's scores are probabilities. Give the "
+            "baseline a column of predicted labels, or put both models' scores on one scale."
+        )
 
 
 def _weight_notices(table: Table, roles: Roles) -> list[Notice]:

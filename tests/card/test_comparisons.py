@@ -180,3 +180,18 @@ def test_a_priority_is_not_explained_by_costs_that_say_otherwise():
     said, costs = "put the cost of a miss", {"cost_fn": 9, "cost_fp": 1}
     assert said in text_of(cmreport.evaluate(ACTUAL, EAGER, priority="recall", **costs))
     assert said not in text_of(cmreport.evaluate(ACTUAL, EAGER, priority="precision", **costs))
+
+
+def test_saved_gates_are_judged_again_against_a_new_baseline(tmp_path):
+    weak, perfect = (cmreport.evaluate(ACTUAL, each) for each in (EAGER, ACTUAL))
+    rules = {"max_drop": "accuracy=0.01", "require": "precision>=0.9"}
+    cmreport.evaluate(ACTUAL, CAUTIOUS, baseline=weak, **rules).save(tmp_path / "saved.json")
+    assert cmreport.load(tmp_path / "saved.json").passed
+    again = cmreport.load(tmp_path / "saved.json", baseline=perfect)
+    assert [gate.verdict for gate in again.gates] == ["pass", "fail"]
+
+
+def test_saved_results_may_spell_the_classes_otherwise():
+    baseline = cmreport.evaluate(ACTUAL, EAGER)
+    comparison = cmreport.evaluate(ACTUAL == 1, EAGER == 1, baseline=baseline).comparison
+    assert (comparison.verdict, comparison.baseline_metrics) == ("identical", baseline.metrics)

@@ -46,6 +46,8 @@ def _with_scores(pairs: Pairs, source: ScoreRows, candidate: Judgement, baseline
     new, old, census = candidate.scores, baseline.scores, source.census
     if not (new and old):
         return replace(pairs, baseline_scores=_scores(source, baseline).whole)
+    if (new.scoring.form == "per_class") != (old.scoring.form == "per_class"):
+        return pairs  # the metrics of one score are not those of a score for each class
     own = census.answers[0].scored
     both = own & census.answers[-1].scored
     if not both.all():

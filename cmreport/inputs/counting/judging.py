@@ -12,11 +12,11 @@ from msgspec.structs import replace
 from cmreport.core.counts import Codes, ScoreCounts, ScoreTally
 from cmreport.core.results import Notice
 from cmreport.core.round_numbers import shortest_between
-from cmreport.errors import InputError, listed
+from cmreport.errors import InputError, listed, quoted
 from cmreport.inputs.counting.census import Answers, Census, Mask
 from cmreport.inputs.counting.classes import Classes
 from cmreport.inputs.counting.rows import Rows, shown
-from cmreport.inputs.counting.scoring import Model, Scoring, adds_up, are_probabilities
+from cmreport.inputs.counting.scoring import Model, Scoring, adds_up, are_probabilities, complement
 from cmreport.inputs.counting.values import coded
 from cmreport.settings import Settings
 
@@ -80,7 +80,7 @@ def judge(
                 "the predicted class, which means nothing without the predictions. Leave out --predicted "
                 "none or, if they are the positive class's scores, remove the column of predictions instead."
             )
-        return _deciding(scores, classes, settings)
+        return _deciding(scores, census, classes, settings)
     if scoring.form == "per_class":
         return Judgement(classes, scores)
     return _beside_predictions(rows, answers, model, scores, classes, settings)
@@ -90,7 +90,7 @@ def _without_scores(classes: Classes, columns: tuple[str, ...]) -> Judgement:
     return Judgement(classes, notices=(Notice("scores_unused", columns=columns),) if columns else ())
 
 
-def _deciding(scores: Scores, classes: Classes, settings: Settings) -> Judgement:
+def _deciding(scores: Scores, census: Census, classes: Classes, settings: Settings) -> Judgement:
     scoring, labels = scores.scoring, classes.labels
     column = shown(scoring.columns[0])
     if scoring.form == "per_class":
@@ -101,7 +101,9 @@ def _deciding(scores: Scores, classes: Classes, settings: Settings) -> Judgement
             )
         return Judgement(classes, scores, "top_class", called=tuple(classes.codes(scoring.classes).tolist()))
     two = classes.codes(scoring.classes if len(scoring.classes) == 2 else labels).tolist()
-    if len(two) != 2:
+    if len(two) > 2:  # the other model may answer "unsure" as well
+        two = sorted({*classes.of_lines(census.actual).tolist(), scores.label})
+    if len(two) != 2 or -1 in two:
         raise InputError(
             f"The scores in {column} choose between two classes, but the labels are {listed(labels)}. "
             "List the two with --labels, or name the predictions with --predicted."
@@ -111,7 +113,12 @@ def _deciding(scores: Scores, classes: Classes, settings: Settings) -> Judgement
             f"There are no predicted labels, so the scores in {column} must decide between {listed(labels)}. "
             "Name the class that a high score stands for with --positive."
         )
-    if not scores.probabilities and settings.threshold is None and scoring.form != "difference":
+    if scoring.form == "complement" and not scores.probabilities:
+        raise InputError(
+            f"The scores in {column} are of {quoted(scoring.classes[0])} and are not probabilities, so they "
+            "do not give the other class's. Name that class with --positive, or add a column for the other."
+        )
+    if not scores.probabilities and settings.threshold is None and len(scoring.classes) < 2:
         raise InputError(
             f"The scores in {column} run from {scores.low:.6g} to {scores.high:.6g}, so they are not "
             "probabilities. Give the score from which a case is predicted positive with --threshold."
@@ -120,7 +127,7 @@ def _deciding(scores: Scores, classes: Classes, settings: Settings) -> Judgement
     if classes.positive is None:
         return Judgement(classes, scores, "top_class", called=called)
     decided_by: Literal["threshold", "top_class"] = (
-        "top_class" if scoring.form == "difference" else "threshold"
+        "top_class" if not scores.probabilities and settings.threshold is None else "threshold"
     )
     return Judgement(classes, scores, decided_by, scoring.cut, called)
 
@@ -137,14 +144,16 @@ def _beside_predictions(
     label = divided[0] if divided else options[0]
     below, above = gaps[label]
     is_told = settings.threshold is not None and below < settings.threshold <= above
-    if scores.could_be_confidence and (model.weka or not (divided or is_told)) and len(classes.labels) == 2:
+    if scores.could_be_confidence and (model.weka or not (divided or is_told)):
+        if len(classes.labels) > 2:  # confidence in a third answer says nothing of the two classes
+            return _without_scores(classes, scoring.columns)
         chosen = classes.codes(answers.predicted.spelled) == label
         is_chosen = coded(rows.frame, rows.key(str(model.predicted)), answers.predicted, chosen * 1) == 1
-        score = nw.when(is_chosen).then(scores.score).otherwise(1 - scores.score)
+        score = nw.when(is_chosen).then(scores.score).otherwise(complement(scores.score))
         scores = replace(scores, score=score, low=1 - scores.high, label=label, converted=True)
         least_against = answers.ranges["low"][answers.scored & (predicted != label)].min(initial=np.inf)
         converted = (Notice("confidence_converted", columns=scoring.columns),) * bool(below > -np.inf)
-        threshold = _threshold(1 - least_against, above, scores, settings)
+        threshold = _threshold(round(1 - least_against, 15), above, scores, settings)
         return Judgement(
             classes, scores, threshold=threshold if classes.positive else None, notices=converted
         )

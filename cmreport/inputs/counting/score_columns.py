@@ -10,10 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cmreport.inputs.counting.numbers import TEXT_VECTOR, Number, flag, items
-from cmreport.inputs.counting.rows import Rows
+from cmreport.inputs.counting.rows import SAMPLE, Rows
 from cmreport.inputs.counting.score_names import Family, families, look_like_scores
-from cmreport.inputs.counting.scoring import NO_SCORE, Model, Scoring, adds_up, are_probabilities
-from cmreport.inputs.counting.values import Values
+from cmreport.inputs.counting.score_trial import Trial, tried
+from cmreport.inputs.counting.scoring import Model, Scoring
 from cmreport.inputs.labels import conventional_positive, label_finder
 from cmreport.inputs.spelling import natural_order
 from cmreport.settings import Settings
@@ -28,27 +28,18 @@ class Seen(Struct, frozen=True):
 
     labels: tuple[str, ...]
     actual: frozenset[str]
-
-
-class _Trial(Struct, frozen=True):
-    """What some columns hold in the first rows, taken as a score for each class."""
-
-    in_range: bool
-    excess: float
-    adds_up: bool
-    one_hot: bool
-    top_and_predicted: list[tuple[int, str | None, int]]
-    """Each pair of the top score's place and the predicted label, with its number of rows."""
+    order: tuple[str, ...] = ()
+    """That of the candidate's vectors, which the baseline's most likely share."""
 
 
 class ScoreFinder(Struct, frozen=True):
-    sample: Rows
+    rows: Rows
     model: Model
     seen: Seen
     settings: Settings
 
     def found(self) -> Model:
-        model, schema = self.model, self.sample.frame.collect_schema()
+        model, schema = self.model, self.rows.frame.collect_schema()
         columns = model.scores if model.scores_named else (*model.scores, *model.others)
         vectors = [column for column in model.scores if holds_vectors(schema[column])]
         if len(texts := [column for column in model.scores if schema[column] == nw.String]) <= _FEW_COLUMNS:
@@ -64,32 +55,23 @@ class ScoreFinder(Struct, frozen=True):
         return replace(model, scoring=scoring, unused=unused)
 
     def _holds_text_vectors(self, column: str) -> bool:
-        found, _ = self.sample.count({"vector": flag(nw.col(column).str.contains(TEXT_VECTOR))})
+        found, _ = self._first_filled(column).count(
+            {"vector": flag(nw.col(column).str.contains(TEXT_VECTOR))}
+        )
         return bool(found["vector"].any())
+
+    def _first_filled(self, column: str) -> Rows:
+        cell = nw.col(column)
+        is_text = self.rows.frame.collect_schema()[column] == nw.String
+        return self.rows.where(cell != "" if is_text else ~cell.is_null()).head(SAMPLE)
 
     def _positive(self, labels: Sequence[str]) -> str | None:
         if self.settings.positive is None:
             return conventional_positive(labels)
         return label_finder(labels, self.settings)(self.settings.positive)
 
-    def _tried(self, numbers: tuple[Number, ...]) -> _Trial:
-        scoring = Scoring(numbers, "per_class")
-        rows = scoring.prepared(self.sample, deciding=True)
-        keys = {"top": scoring.call(deciding=True)}
-        keys |= {"predicted": rows.key(self.model.predicted)} if self.model.predicted else {}
-        found, _ = rows.count(keys, scoring.least() | {"weakest": scoring.score}, scoring.greatest())
-        found = {name: values[found["top"] != NO_SCORE] for name, values in found.items()}
-        if not len(found["top"]):
-            return _Trial(False, np.inf, False, False, [])
-        in_range, excess = are_probabilities(found["low"].min(), found["high"].max()), found["excess"].max()
-        pairs = []
-        if self.model.predicted:
-            predicted = Values.of(found["predicted"], self.model.weka, rows.table.decimal_comma)
-            names = list(map(label_finder(self.seen.labels, self.settings), predicted.spelled))
-            lines = zip(found["top"], predicted.index, found["lines"], strict=True)
-            pairs = [(int(top), names[at], int(size)) for top, at, size in lines]
-        whole = in_range and adds_up(excess, len(numbers))
-        return _Trial(in_range, excess, whole, whole and found["weakest"].min() == 1, pairs)
+    def _tried(self, numbers: tuple[Number, ...]) -> Trial:
+        return tried(self.rows, numbers, self.model, label_finder(self.seen.labels, self.settings))
 
     def _by_name(self, named: Sequence[Family], columns: Sequence[str]) -> Scoring | None:
         usable = []
@@ -120,7 +102,9 @@ class ScoreFinder(Struct, frozen=True):
                 yield self._per_class(tuple(map(Number, classes)), tuple(classes.values()), trial)
 
     def _vector(self, column: str) -> Scoring | None:
-        found, _ = self.sample.count({"length": items(self.sample.frame, column).list.len().fill_null(0)})
+        found, _ = self._first_filled(column).count(
+            {"length": items(self.rows.frame, column).list.len().fill_null(0)}
+        )
         lengths = zip(found["lines"], found["length"], strict=True)
         length = int(max(((lines, length) for lines, length in lengths if length), default=(0, 0))[1])
         numbers = tuple(Number(column, place, length) for place in range(length))
@@ -144,7 +128,8 @@ class ScoreFinder(Struct, frozen=True):
 
     def _orders(self, length: int) -> list[tuple[str, ...]]:
         """The orders that a vector's classes could be in, the likeliest first."""
-        labels, orders = self.seen.labels, []
+        labels = self.seen.labels
+        orders = [self.seen.order] if {*labels} <= {*self.seen.order} else []
         find = label_finder(labels, self.settings)
         indices = tuple(find(place) or str(place) for place in range(length))
         if self.settings.labels:
@@ -157,17 +142,24 @@ class ScoreFinder(Struct, frozen=True):
         orders += [tuple(sorted(labels)), labels]  # the first is scikit-learn's
         return [order for order in orders if len(order) == length]
 
-    def _per_class(self, numbers: tuple[Number, ...], classes: tuple[str, ...], trial: _Trial) -> Scoring:
+    def _per_class(self, numbers: tuple[Number, ...], classes: tuple[str, ...], trial: Trial) -> Scoring:
         if len(classes) > 2:
+            if numbers[0].place is None:  # a tie goes to the first class, whatever the columns' order
+                classes, numbers = zip(
+                    *sorted(zip(classes, numbers, strict=True), key=lambda x: natural_order(x[0])),
+                    strict=True,
+                )
             return Scoring(numbers, "per_class", classes=classes)
         positive = self._positive(classes)
         label = positive or max(classes, key=lambda each: (*self.seen.labels, each).index(each))
         own, other = numbers if classes[0] == label else numbers[::-1]
         scoring = self._one_score(own, label, classes, positive)
-        is_enough = trial.adds_up or (trial.in_range and self.model.predicted is not None)
-        if is_enough or self.settings.threshold is not None:
+        threshold = self.settings.threshold
+        if trial.adds_up or (trial.in_range and (self.model.predicted or threshold is not None)):
             return scoring
-        return replace(scoring, numbers=(own, other), form="difference", cut=0.0)
+        if trial.two_percentages:
+            return replace(scoring, cut=50.0 if threshold is None else threshold)
+        return replace(scoring, numbers=(own, other), form="difference", cut=threshold or 0.0)
 
     def _one_score(
         self, number: Number, label: str | None, classes: tuple[str, ...], positive: str | None
@@ -183,20 +175,29 @@ class ScoreFinder(Struct, frozen=True):
             # A bare 0 is more likely what pandas called the column than its class.
             if family.says_probability or (self.model.scores_named and family.is_bare and not label.isdigit())
         ]
-        if len(of_a_class) == 1 and len(self.seen.labels) == 2 and columns in ([], [of_a_class[0][0]]):
-            ((column, label),) = of_a_class
+        matched = {column for column, _ in of_a_class}
+        if len(matched) == 1 and self._has_two_classes() and {*columns} <= matched:
+            # `prob_1` is of 1 rather than of -1, and `prob_bobcat` of bobcat rather than of cat.
+            column, label = max(of_a_class, key=lambda pair: (pair[0].endswith(pair[1]), len(pair[1])))
+            if len(self.seen.labels) > 2 and label not in self.seen.actual:
+                return None
             positive = self._positive(self.seen.labels)
             scoring = self._one_score(Number(column), positive or label, (label,), positive)
             return scoring if positive in (None, label) else replace(scoring, form="complement")
         return self._of_positive(Number(columns[0])) if len(columns) == 1 else None
 
     def _of_positive(self, number: Number) -> Scoring | None:
-        labels = self.seen.labels
-        positive = self._positive(labels)
-        # A third label that is only ever predicted, such as "unsure", does not make a third class of cases.
-        if len(labels) <= 2 or (len(self.seen.actual) <= 2 and positive and self.model.predicted):
+        positive = self._positive(self.seen.labels)
+        if len(self.seen.labels) < 2 or self._has_two_classes():
             return self._one_score(number, positive, (), positive)
         return None
+
+    def _has_two_classes(self) -> bool:
+        """A label that is only ever predicted, such as "unsure", makes no third class of cases."""
+        labels = self.seen.labels
+        return len(labels) == 2 or bool(
+            len(self.seen.actual) <= 2 and self._positive(labels) and self.model.predicted
+        )
 
 
 def holds_vectors(kind: nw.dtypes.DType, fractions: bool = False) -> bool:

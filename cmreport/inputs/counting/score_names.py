@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from cmreport.inputs.counting.rows import BASELINE
 from cmreport.inputs.roles import name_key
-from cmreport.inputs.spelling import spelling
+from cmreport.inputs.spelling import identity, spelling
 from cmreport.settings import Settings
 
 _PROBABILITY = re.compile(r"prob(?!lem|e|ation)")
@@ -90,10 +90,10 @@ def _splits(name: str) -> Iterator[tuple[str, str, str]]:
 
 def _spellings(labels: Sequence[str], settings: Settings) -> dict[str, str]:
     """The ways in which a column's name may write each label, less those that two labels share."""
-    displayed = {spelling(code): name for code, name in settings.class_names.items()}
+    displayed = {identity(spelling(code) or ""): name for code, name in settings.class_names.items()}
     loose: dict[str, set[str]] = {}
     for label in labels:
-        names = {label.casefold(), displayed.get(label, label).casefold()}
+        names = {label.casefold(), displayed.get(identity(label), label).casefold()}
         names |= {_TRUTH.get(label, label), f"{label}.0"}
         names |= {digit for digit, word in _TRUTH.items() if word == label.casefold()}
         names |= {re.sub(r"\W", mark, name) for name in names for mark in ("_", ".", "")}

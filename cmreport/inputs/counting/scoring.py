@@ -26,6 +26,12 @@ def adds_up(excess: float, classes: int) -> bool:
     return bool(excess <= min(0.0051 * classes, 0.1))
 
 
+def complement(probability: nw.Expr) -> nw.Expr:
+    """Rounded, as 1 - 0.9 would fall short of a threshold of 0.1."""
+    # Arrow's own rounding to places is not exact, and nor is Polars' division by a constant.
+    return ((1 - probability) * 1e15).round(0) / (probability * 0 + 1e15)
+
+
 class Scoring(Struct, frozen=True):
     numbers: tuple[Number, ...]
     form: Literal["own", "complement", "difference", "per_class"] = "own"
@@ -55,7 +61,7 @@ class Scoring(Struct, frozen=True):
         if self.form == "per_class":
             return self.summary["high"]
         first, *others = self.values
-        return first - others[0] if others else 1 - first if self.form == "complement" else first
+        return first - others[0] if others else complement(first) if self.form == "complement" else first
 
     @property
     def present(self) -> nw.Expr:

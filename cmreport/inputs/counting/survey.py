@@ -32,14 +32,17 @@ def survey(
     """The census, and the models with their scores found."""
     rows, actual = pairing.rows, str(pairing.models[0].actual)
     guesses = [_Guess(*each, settings) for each in zip(pairing.alone, pairing.models, strict=True)]
-    revised = [guess.from_first_rows(actual) for guess in guesses]
+    revised: list[Model] = []
+    for guess in guesses:
+        revised.append(guess.from_first_rows(actual, _vector_order(revised)))
     for _ in range(_MOST_PASSES):
         models = revised
         census = take_census(rows, models, faults, groups)
         if not census.size:
             raise InputError(f"There are no rows in {rows.table.name}.")
-        answers = zip(guesses, census.answers, strict=True)
-        revised = [guess.revised(census.actual, each) for guess, each in answers]
+        revised = []
+        for guess, answers in zip(guesses, census.answers, strict=True):
+            revised.append(guess.revised(census.actual, answers, _vector_order(revised)))
         if list(map(Model.as_read, revised)) == list(map(Model.as_read, models)):
             models = revised
             break
@@ -50,18 +53,23 @@ def survey(
     return census, models
 
 
+def _vector_order(earlier: Sequence[Model]) -> tuple[str, ...]:
+    scoring = earlier[0].scoring if earlier else None
+    return scoring.classes if scoring and scoring.numbers[0].place is not None else ()
+
+
 class _Guess:
     """What a model's columns hold, going by the labels seen so far."""
 
     def __init__(self, rows: Rows, model: Model, settings: Settings) -> None:
-        self._rows, self._sample, self._settings = rows, rows.head(SAMPLE), settings
+        self._rows, self._settings = rows, settings
         self._model = self._given = _without_lists(rows, model)
         self._seen: Seen | None = None
 
-    def from_first_rows(self, actual: str) -> Model:
+    def from_first_rows(self, actual: str, order: tuple[str, ...]) -> Model:
         actual = self._model.actual or actual
-        census = take_census(self._sample, [replace(self._model, actual=actual)])
-        model = self.revised(census.actual, census.answers[0])
+        census = take_census(self._rows.head(SAMPLE), [replace(self._model, actual=actual)])
+        model = self.revised(census.actual, census.answers[0], order)
         if _most_values(census, model) > 0.9 * SAMPLE:
             # Spare a pass over a whole file whose first rows are already past the limit.
             labelled = replace(model, actual=actual, scoring=None)
@@ -70,7 +78,7 @@ class _Guess:
                 refuse_other_tasks(start, [labelled], self._settings)
         return model
 
-    def revised(self, actual: Values, answers: Answers) -> Model:
+    def revised(self, actual: Values, answers: Answers, order: tuple[str, ...]) -> Model:
         whole = ~actual.missing & (~answers.predicted.missing if answers.predicted else answers.scored)
         if whole.any() and not whole.all():
             actual, answers = actual[whole], answers[whole]
@@ -84,13 +92,13 @@ class _Guess:
             self._model, self._seen = self._given, None
             return self._model
         if self._model.scores or self._model.others:
-            seen = self._classes(actual, predicted)
+            seen = self._classes(actual, predicted, order)
             if seen and seen != self._seen:
-                self._model = ScoreFinder(self._sample, self._model, seen, self._settings).found()
+                self._model = ScoreFinder(self._rows, self._model, seen, self._settings).found()
                 self._seen = seen
         return self._model
 
-    def _classes(self, actual: Values, predicted: Values | None) -> Seen | None:
+    def _classes(self, actual: Values, predicted: Values | None, order: tuple[str, ...]) -> Seen | None:
         """None if the labels are faulty, which is for the checks on the whole census to explain."""
         try:
             labels = resolve_labels(
@@ -98,7 +106,9 @@ class _Guess:
             ).labels
         except InputError:
             return None
-        return Seen(labels, frozenset(filter(None, map(label_finder(labels, self._settings), actual.names))))
+        return Seen(
+            labels, frozenset(filter(None, map(label_finder(labels, self._settings), actual.names))), order
+        )
 
 
 def _most_values(census: Census, model: Model) -> int:

@@ -13,12 +13,14 @@ from cmreport.inputs.matrices.axes import axis_of, is_numbered, label_key, split
 from cmreport.inputs.matrices.crosstab import Crosstab, Side
 from cmreport.inputs.matrices.numbers import ZEROS, is_numeric
 from cmreport.inputs.matrices.summaries import from_outcomes, refuse_metrics
+from cmreport.inputs.roles import role_of
 from cmreport.inputs.sources.grid import Grid, Row, common_width, is_rule, used_width
 from cmreport.inputs.sources.header import holds_predictions
 from cmreport.settings import Settings
 
 _HEADER_WITHIN = 30
 _LABELS_WITHIN = 6
+_SCORE_NAME = re.compile(r"\W?(prob|proba|probability|logit|pred|p)([_.(]|[0-9])", re.IGNORECASE)
 
 
 class Layout(Struct, frozen=True):
@@ -38,12 +40,18 @@ def looks_like_matrix(grid: Grid, settings: Settings) -> bool:
         return True
     head = _head(grid)
     if layout := _aligned(head):
-        return not _is_scores(grid, head, layout, settings)
+        return not (_is_below_named_scores(head, layout) or _is_scores(grid, head, layout, settings))
     width = common_width(head)
     rows = [cells for _, cells in head if len(cells) == width]
     cut_short = len(grid.head) < width and grid.head_is_partial
     numbers = [cells for cells in rows if all(is_numeric(cell) or not cell for cell in cells)]
     return width > 1 and len(numbers) == len(rows) and (len(rows) in (width, width + 1) or cut_short)
+
+
+def _is_below_named_scores(head: list[Row], layout: Layout) -> bool:
+    """A row of data can pass for a header, if it repeats the label of the row below."""
+    line, names = head[0]
+    return line < layout.top and "actual" in map(role_of, names) and any(map(_SCORE_NAME.match, names))
 
 
 def _is_scores(grid: Grid, head: list[Row], layout: Layout, settings: Settings) -> bool:
