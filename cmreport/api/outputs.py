@@ -152,8 +152,9 @@ class Documents:
     def badge(self) -> str:
         from cmreport.formats.badge import badge
 
-        codes = {notice.code for notice in self.results.notices}
-        return badge(self.summary, no_better_than_guessing="no_better_than_guessing" in codes)
+        return badge(
+            self.summary, no_better_than_guessing=bool(self.results.notice("no_better_than_guessing"))
+        )
 
     def gate_failures(self) -> str:
         from cmreport.formats.plain import gate_failures

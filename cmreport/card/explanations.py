@@ -72,7 +72,7 @@ class Explainer:
     def _counts(self) -> dict[str, Value]:
         narrator, total = self._narrator, self._narrator.total
         outcomes = [result.outcomes for result in self._evaluation.classes]
-        actual = [(cells.tp + cells.fn) / total for cells in outcomes]
+        actual = [cells.positives / total for cells in outcomes]
         predicted = [(cells.tp + cells.fp) / total for cells in outcomes]
         chance = sum(a * p for a, p in zip(actual, predicted, strict=True))
         values: dict[str, Value] = {
@@ -92,8 +92,8 @@ class Explainer:
                 "fn": cells.fn,
                 "fp": cells.fp,
                 "tn": cells.tn,
-                "positives": cells.tp + cells.fn,
-                "negatives": cells.fp + cells.tn,
+                "positives": cells.positives,
+                "negatives": cells.negatives,
                 "flagged": cells.tp + cells.fp,
                 "cleared": cells.tn + cells.fn,
             }
@@ -103,7 +103,7 @@ class Explainer:
         """A metric's wording, in its form for two outcomes where it has one and they apply."""
         general = f"metric.{key}.{part}"
         two_outcomes = self._narrator.positive is not None and len(self._evaluation.labels) <= 2
-        if METRICS[key].scope == "scores" and (scored := self._narrator.scored_label) is not None:
+        if METRICS[key].scope == "scores" and (scored := self._evaluation.scored_label) is not None:
             two_outcomes, values = True, values | {"label": self._narrator.name(scored)}
         specific = f"{general}_binary"
         return self._say(
@@ -128,7 +128,7 @@ class Explainer:
         return [
             result
             for result in self._evaluation.classes
-            if result.outcomes.tp + result.outcomes.fn + counts_predicted_only * result.outcomes.fp > 0
+            if result.outcomes.positives + counts_predicted_only * result.outcomes.fp > 0
         ]
 
     def _average(self, key: str) -> dict[str, Value]:
@@ -139,7 +139,7 @@ class Explainer:
         terms = [narrator.numbers.percent(score) for score in scores]
         summed = narrator.numbers.decimal(sum(scores))
         if key.endswith("_weighted"):
-            sizes = [result.outcomes.tp + result.outcomes.fn for result in classes]
+            sizes = [result.outcomes.positives for result in classes]
             terms = [
                 joined([x, narrator.numbers.amount(y)], " × ") for x, y in zip(terms, sizes, strict=True)
             ]
@@ -175,7 +175,7 @@ class Explainer:
         return self._say("explain.counted_as_zero", count=len(undefined), labels=labels)
 
     def _limits(self, key: str) -> tuple[float, float]:
-        halved = key == "brier" and self._narrator.scored_label is not None
+        halved = key == "brier" and self._evaluation.scored_label is not None
         return METRICS[key].lowest, METRICS[key].highest / (2 if halved else 1)
 
     def _scale(self, key: str) -> Text:
@@ -195,7 +195,7 @@ class Explainer:
         if key not in self._evaluation.no_skill:
             return []
         guess = "commonest_few" if key.startswith("top_") else METRICS[key].guess
-        commonest = max(self._evaluation.classes, key=lambda result: result.outcomes.tp + result.outcomes.fn)
+        commonest = max(self._evaluation.classes, key=lambda result: result.outcomes.positives)
         sentence = self._say(
             f"explain.guess.{guess}",
             value=self._narrator.value(key, self._evaluation.no_skill[key]),

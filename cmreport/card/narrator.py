@@ -37,7 +37,7 @@ class Narrator:
 
     @cached_property
     def total(self) -> float:
-        return sum(result.outcomes.tp + result.outcomes.fn for result in self.evaluation.classes)
+        return sum(result.outcomes.positives for result in self.evaluation.classes)
 
     @cached_property
     def correct(self) -> float:
@@ -51,16 +51,6 @@ class Narrator:
     def positive(self) -> ClassResult | None:
         wanted = self.evaluation.positive
         return next((result for result in self.evaluation.classes if result.label == wanted), None)
-
-    @cached_property
-    def scored_label(self) -> str | None:
-        """The class that the score is of; None with a score for each of many."""
-        scores, labels = self.evaluation.scores, self.evaluation.labels
-        if scores and scores.label is not None:
-            return scores.label
-        if len(labels) > 2:
-            return None
-        return scores.curves[0].label if scores and scores.curves else self.evaluation.positive or labels[-1]
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -110,7 +100,7 @@ class Narrator:
         return user(" ".join(filter(None, (name, version)))) if name or version else Text()
 
     def notice(self, code: NoticeCode) -> Notice | None:
-        return next((notice for notice in self.evaluation.notices if notice.code == code), None)
+        return self.evaluation.notice(code)
 
     def share(self, part: float, whole: float) -> Text:
         return self.numbers.percent(min(part / whole, 1) if whole else 0)

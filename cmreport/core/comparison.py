@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -21,19 +21,17 @@ LEAST_UNLIKE = 0.02
 """The share of one test that would have to change class to give the other's mix."""
 
 
-def _has_one_score(evaluation: Evaluation) -> bool:
-    return len(evaluation.labels) <= 2 or bool(evaluation.scores and evaluation.scores.label is not None)
-
-
 def _baseline_metrics(baseline: Evaluation, positive: str | None) -> dict[str, Estimate]:
     """The baseline's metrics as they would be with the candidate's positive class."""
     if baseline.positive == positive:
         return baseline.metrics
     own = next((result.metrics for result in baseline.classes if result.label == positive), {})
 
+    has_one_score = baseline.scored_label is not None
+
     def depends_on_positive(key: str) -> bool:
         metric = METRICS[key]
-        one_sided = isinstance(metric, RankingMetric) and not metric.symmetric and _has_one_score(baseline)
+        one_sided = isinstance(metric, RankingMetric) and not metric.symmetric and has_one_score
         return metric.scope == "class" or one_sided
 
     kept = {key: value for key, value in baseline.metrics.items() if not depends_on_positive(key)}
@@ -69,12 +67,11 @@ def _accuracies(evaluation: Evaluation) -> Parts:
 
 
 def _unlike(
-    candidate: Evaluation, baseline: Evaluation, codes: Mapping[str, int]
+    candidate: Evaluation, baseline: Evaluation, mixes: Sequence[Floats]
 ) -> Literal["weights", "classes"] | None:
     if candidate.weighted != baseline.weighted:
         return "weights"
-    cells = (_cells(each, codes) for each in (candidate, baseline))
-    ours, theirs = (np.bincount(actual, amounts, len(codes)) / amounts.sum() for actual, _, amounts in cells)
+    ours, theirs = mixes
     return "classes" if _mixes_differ(ours, candidate.n, theirs, baseline.n) else None
 
 
@@ -87,7 +84,8 @@ def _mixes_differ(ours: Floats, our_rows: int, theirs: Floats, their_rows: int) 
 
 
 def _scored_and_not(evaluation: Evaluation) -> Floats:
-    missing = sum(notice.count or 0 for notice in evaluation.notices if notice.code == "scores_missing")
+    notice = evaluation.notice("scores_missing")
+    missing = (notice.count or 0) if notice else 0
     return divide([evaluation.n - missing, missing], evaluation.n)
 
 
@@ -99,7 +97,9 @@ def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
             f"({listed(candidate.labels)}). Give --baseline a model of the same task, with the same labels."
         )
     before, after = _baseline_metrics(baseline, candidate.positive), candidate.metrics
-    if _has_one_score(candidate) != _has_one_score(baseline):  # they would be different quantities
+    if (candidate.scored_label is None) != (
+        baseline.scored_label is None
+    ):  # they would be different quantities
         before = {key: value for key, value in before.items() if METRICS[key].scope != "scores"}
     differences = {key: independent_difference(after[key], before[key]) for key in after if key in before}
     is_scored_alike = not _mixes_differ(
@@ -114,6 +114,10 @@ def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
     codes = {label: code for code, label in enumerate(labels)}
     (actual, predicted, amounts), cells = _cells(baseline, codes), _cells(candidate, codes)
     moved = moved_cells(labels, (actual, predicted, amounts * (cells[2].sum() / amounts.sum())), cells)
+    mixes = [
+        np.bincount(side, sizes, len(labels)) / sizes.sum()
+        for side, sizes in ((cells[0], cells[2]), (actual, amounts))
+    ]
     same_matrix = not moved and candidate.n == baseline.n
     same_scores = (
         same_matrix
@@ -139,6 +143,6 @@ def compare_unpaired(candidate: Evaluation, baseline: Evaluation) -> Comparison:
         moved_cells=moved,
         classes=largest_shifts(_shifts(_recalls(baseline), _recalls(candidate))),
         groups=largest_shifts(_shifts(_accuracies(baseline), _accuracies(candidate))),
-        unlike=_unlike(candidate, baseline, codes),
+        unlike=_unlike(candidate, baseline, mixes),
     )
     return decided(comparison, candidate)

@@ -74,7 +74,7 @@ def _checks(e: Evaluation) -> Checks:
         yield from _score_checks(e.scores, labels)
         if (mix := e.scores.prevalence) is not None:
             own = [result.outcomes for result in e.classes if result.label == e.positive]
-            both_occur = any(four.tp + four.fn > 0 and four.fp + four.tn > 0 for four in own)
+            both_occur = any(four.has_both_classes for four in own)
             yield 0 < mix < 1 and both_occur, "the scores' prevalence is not possible"
     if e.comparison:
         yield from _comparison_checks(e.comparison, e)
@@ -176,7 +176,7 @@ def _score_checks(scores: Scores, labels: set[str]) -> Checks:
     )
     yield scores.label is None or scores.label in labels, "the score is not of one of the labels"
     if four := scores.scored_outcomes:
-        yield min(four.tp + four.fn, four.fp + four.tn) > 0, "the scored rows lack a class"
+        yield four.has_both_classes, "the scored rows lack a class"
     yield _sound_outcomes(scores.scored_outcomes), "a count is not possible"
     points = list(scores.points)
     if best := scores.suggestion:

@@ -11,12 +11,8 @@ from cmreport.core.intervals import figures_of, undefined
 from cmreport.core.results import Comparison, CostChange, Estimate, Evaluation, Use
 from cmreport.settings import Priority
 
-_PREFERRED = {
-    "recall": ("recall", "recall_macro"),
-    "precision": ("precision", "precision_macro"),
-    "balanced": ("f1", "f1_macro"),
-    None: (),
-}
+OF_POSITIVE_CLASS = {"recall": "recall", "precision": "precision", "balanced": "f1"}
+OF_ALL_CLASSES = {"recall": "recall_macro", "precision": "precision_macro", "balanced": "f1_macro"}
 
 
 def stated_priority(use: Use) -> Priority | None:
@@ -32,10 +28,14 @@ def stated_priority(use: Use) -> Priority | None:
     return "precision" if use.target_precision else None
 
 
+def priority_of(evaluation: Evaluation) -> Priority | None:
+    """None where accuracy will do. If one class dominates, a model gains it by giving up on the others."""
+    return stated_priority(evaluation.use) or ("balanced" if evaluation.notice("imbalance") else None)
+
+
 def decided(comparison: Comparison, candidate: Evaluation) -> Comparison:
-    # Where one class dominates, a model gains accuracy by giving up on the others.
-    imbalanced = any(notice.code == "imbalance" for notice in candidate.notices)
-    preferred = _PREFERRED[stated_priority(candidate.use) or ("balanced" if imbalanced else None)]
+    priority = priority_of(candidate)
+    preferred = (OF_POSITIVE_CLASS[priority], OF_ALL_CLASSES[priority]) if priority else ()
     key = next((key for key in preferred if key in comparison.differences), "accuracy")
     if comparison.differences[key].value is None:
         key = "accuracy"
@@ -61,7 +61,7 @@ def _cost_change(comparison: Comparison, candidate: Evaluation) -> CostChange | 
     if not (use.cost_fn and use.cost_fp and misses and alarms):
         return None
     four = next(result.outcomes for result in candidate.classes if result.label == candidate.positive)
-    share = use.prevalence or (four.tp + four.fn) / (four.tp + four.fn + four.fp + four.tn)
+    share = use.prevalence or four.positives / four.total
     prices = {"fnr": use.cost_fn * share, "fpr": use.cost_fp * (1 - share)}
     before, after = (
         sum(price * (metrics[key].value or 0.0) for key, price in prices.items())

@@ -34,7 +34,7 @@ MOST_SERIOUS_FIRST: tuple[NoticeCode, ...] = (
 
 
 def _actual(result: ClassResult) -> float:
-    return result.outcomes.tp + result.outcomes.fn
+    return result.outcomes.positives
 
 
 def _predicted(result: ClassResult) -> float:

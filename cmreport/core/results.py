@@ -104,6 +104,22 @@ class Outcomes(Record, frozen=True):
     fp: float
     tn: float
 
+    @property
+    def positives(self) -> float:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> float:
+        return self.fp + self.tn
+
+    @property
+    def total(self) -> float:
+        return self.tp + self.fn + self.fp + self.tn
+
+    @property
+    def has_both_classes(self) -> bool:
+        return self.positives > 0 and self.negatives > 0
+
 
 class ClassResult(Record, frozen=True):
     label: str
@@ -352,6 +368,20 @@ class Evaluation(Record, frozen=True, kw_only=True):
     allow_inconclusive: bool = False
     model: Model = Model()
     run: Run | None = None
+
+    def notice(self, code: NoticeCode) -> Notice | None:
+        return next((notice for notice in self.notices if notice.code == code), None)
+
+    @property
+    def scored_label(self) -> str | None:
+        """The class that the one score is of; None with a score for each of many."""
+        scores = self.scores
+        if scores and scores.label is not None:
+            return scores.label
+        if len(self.labels) > 2:
+            return None
+        # Saved results need not have `scores.label`.
+        return scores.curves[0].label if scores and scores.curves else self.positive or self.labels[-1]
 
     @property
     def passed(self) -> bool:

@@ -31,7 +31,7 @@ class Places(NamedTuple):
 def fingerprint(evaluation: Evaluation) -> Fingerprint:
     # The last digits of a sum of weights depend on how the model's errors split it.
     classes = (
-        (result.label, result.support, f"{result.outcomes.tp + result.outcomes.fn:.7g}")
+        (result.label, result.support, f"{result.outcomes.positives:.7g}")
         for result in evaluation.classes
         if result.support
     )

@@ -40,7 +40,7 @@ class Goal(Struct, frozen=True):
         return divide(tp, positives) if use.target_precision else divide(2 * tp, tp + fp + positives)
 
     def figure_of(self, four: Outcomes) -> float | None:
-        (value,) = self.figure(np.array([four.tp]), np.array([four.fp]), four.tp + four.fn, four.fp + four.tn)
+        (value,) = self.figure(np.array([four.tp]), np.array([four.fp]), four.positives, four.negatives)
         return None if np.isnan(value) else float(f"{value:.12g}")
 
     def reached(self, tp: Floats, fp: Floats, positives: float) -> NDArray[np.bool_]:

@@ -25,9 +25,8 @@ def outcomes_at_prevalence(four: Outcomes, prevalence: float | None) -> Outcomes
     """The same rates and total, with positives this share of it. Both classes must occur."""
     if prevalence is None:
         return four
-    total = four.tp + four.fn + four.fp + four.tn
-    positives, negatives = prevalence * total, (1 - prevalence) * total
-    recall, fpr = four.tp / (four.tp + four.fn), four.fp / (four.fp + four.tn)
+    positives, negatives = prevalence * four.total, (1 - prevalence) * four.total
+    recall, fpr = four.tp / four.positives, four.fp / four.negatives
     return outcomes_of(recall * positives, fpr * negatives, positives, negatives)
 
 
@@ -35,7 +34,7 @@ def point_at(sweep: Sweep, threshold: float) -> OperatingPoint:
     (cut,) = sweep.cuts(threshold)
     four = outcomes_of(sweep.tp[cut], sweep.fp[cut], sweep.positives, sweep.negatives)
     precision = four.tp / (four.tp + four.fp) if four.tp + four.fp else None
-    return OperatingPoint(threshold, four, four.tp / (four.tp + four.fn), precision)
+    return OperatingPoint(threshold, four, four.tp / four.positives, precision)
 
 
 def _grid(sweep: Sweep, probabilities: bool, steps: int) -> list[float]:

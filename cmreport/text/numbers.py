@@ -42,8 +42,8 @@ class Numbers:
         low, high = _outwards(low, high)
         return self._text(f"{_percent(low, [high])}–{_percent(high, [low])}%")
 
-    def decimal(self, value: float, apart_from: Sequence[float] = (), places: int = 3) -> Text:
-        return self._text(_rounded(value, places, [-1, 0, 1, *apart_from]))
+    def decimal(self, value: float, apart_from: Sequence[float] = ()) -> Text:
+        return self._text(_rounded(value, 3, [-1, 0, 1, *apart_from]))
 
     def decimal_range(self, low: float, high: float) -> Text:
         low, high = _outwards(low, high)

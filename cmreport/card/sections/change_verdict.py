@@ -13,7 +13,7 @@ def change_in_a_sentence(narrator: Narrator) -> Text:
     if comparison is None:
         return Text()
     key, verdict = comparison.deciding_metric, comparison.verdict
-    known = verdict == "identical" or comparison.differences.get(key, Estimate(None)).value is not None
+    known = verdict == "identical" or comparison.differences[key].value is not None
     against = [
         other
         for other in key_metrics(narrator.evaluation)
@@ -71,7 +71,7 @@ def cost_figures(narrator: Narrator, cost: CostChange) -> dict[str, Text]:
 def _cost_basis(narrator: Narrator) -> Text:
     use, numbers, positive = narrator.evaluation.use, narrator.numbers, narrator.positive
     assert positive is not None
-    in_test = narrator.share(positive.outcomes.tp + positive.outcomes.fn, narrator.total)
+    in_test = narrator.share(positive.outcomes.positives, narrator.total)
     return narrator.say(
         "change.cost_basis.in_use" if use.prevalence else "change.cost_basis.in_test",
         miss=numbers.exact(use.cost_fn or 0),

@@ -63,8 +63,7 @@ def _most_confused(narrator: Narrator, confusions: Sequence[Entry]) -> Sequence[
 
 
 def _row_total(narrator: Narrator, actual: int) -> float:
-    outcomes = narrator.evaluation.classes[actual].outcomes
-    return outcomes.tp + outcomes.fn
+    return narrator.evaluation.classes[actual].outcomes.positives
 
 
 def _figure(narrator: Narrator, shown: Sequence[int]) -> Figure:

@@ -35,7 +35,9 @@ def notes_on_method(narrator: Narrator) -> list[Text]:
 def scored_rows_only(narrator: Narrator) -> list[blocks.Paragraph]:
     """For the sections on scores, whose figures would otherwise seem to contradict the rest."""
     missing, scores = narrator.notice("scores_missing"), narrator.evaluation.scores
-    if not (missing and scores) or (scores.curves and not scores.scored_outcomes):
+    if not (missing and scores):
+        return []
+    if scores.curves and not scores.scored_outcomes:  # results saved without these count every row
         return []
     return [blocks.Paragraph(narrator.say("scores.scored_only", count=missing.count or 0))]
 

@@ -12,7 +12,7 @@ def prevalence(narrator: Narrator) -> Section | None:
         return None
     label, in_test = (
         narrator.name(positive.label),
-        (positive.outcomes.tp + positive.outcomes.fn) / narrator.total,
+        positive.outcomes.positives / narrator.total,
     )
     shares = narrator.share(in_test, 1), narrator.numbers.exact_percent(share)
     precision = in_use.precision

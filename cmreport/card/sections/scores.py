@@ -50,11 +50,12 @@ def scores(narrator: Narrator) -> Section | None:
 
 
 def _kind(narrator: Narrator) -> str:
-    return "many" if narrator.scored_label is None else "two"
+    return "many" if narrator.evaluation.scored_label is None else "two"
 
 
 def _label(narrator: Narrator) -> Text:
-    return Text() if narrator.scored_label is None else narrator.name(narrator.scored_label)
+    label = narrator.evaluation.scored_label
+    return Text() if label is None else narrator.name(label)
 
 
 def _top_class_disagrees(narrator: Narrator, found: Scores) -> Text:
@@ -80,7 +81,7 @@ def _curves(narrator: Narrator, found: Scores) -> list[Figure]:
         found.scored_outcomes or first.outcomes,
         (narrator.evaluation.metrics | first.metrics)["roc_auc"].value,
     )
-    prevalence, rates = (four.tp + four.fn) / (four.tp + four.fn + four.fp + four.tn), rates_of(four)
+    prevalence, rates = four.positives / four.total, rates_of(four)
     values = {
         "label": narrator.name(first.label),
         "auc": narrator.value("roc_auc", auc),

@@ -43,7 +43,7 @@ def threshold(narrator: Narrator) -> Section | None:
 
 
 def _per_thousand(outcomes: Outcomes, outcome: str) -> float:
-    amount: float = getattr(outcomes, outcome) * PER / (outcomes.tp + outcomes.fn + outcomes.fp + outcomes.tn)
+    amount: float = getattr(outcomes, outcome) * PER / outcomes.total
     return round(amount) if 10 <= amount < PER - 1 else float(f"{amount:.{2 if amount < 10 else 6}g}")
 
 
@@ -82,14 +82,14 @@ def _suggestion(narrator: Narrator, suggestion: Suggestion, now: Outcomes) -> Te
     if suggestion.goal.startswith("target") and not now.tp + now.fp:
         sentences.append(say("threshold.flags_nothing"))
     elif suggestion.current is not None:
-        rates = {key: narrator.value(key, rates_of(now)[key]) for key in ("recall", "precision")}
+        rates = {key: narrator.value(key, rate) for key, rate in rates_of(now).items()}
         sentences.append(say(f"{goal}.current", value=figure(suggestion.current), **rates))
     if suggestion.cross_fitted is None or (tried := suggestion.cross_fitted_outcomes) is None:
         return joined([*sentences, say("threshold.flatters_unmeasured")])
     fairer = say(
         f"{goal}.cross_fitted",
         value=figure(suggestion.cross_fitted),
-        recall=narrator.share(tried.tp, tried.tp + tried.fn),
+        recall=narrator.share(tried.tp, tried.positives),
         precision=narrator.share(tried.tp, tried.tp + tried.fp),
     )
     return joined(

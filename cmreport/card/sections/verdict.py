@@ -39,7 +39,7 @@ def _overall(narrator: Narrator) -> Text:
 
 def _finds_and_false_alarms(narrator: Narrator, positive: ClassResult) -> list[Text]:
     cells, label = positive.outcomes, narrator.name(positive.label)
-    positives, negatives = cells.tp + cells.fn, cells.fp + cells.tn
+    positives, negatives = cells.positives, cells.negatives
     found = narrator.say(
         "verdict.found" if positives else "verdict.no_positives",
         label=label,
@@ -84,7 +84,7 @@ def _by_class(narrator: Narrator) -> list[Text]:
 
 
 def _recognised(narrator: Narrator, key: str, result: ClassResult) -> Text:
-    cases = result.outcomes.tp + result.outcomes.fn
+    cases = result.outcomes.positives
     return narrator.say(
         key,
         label=narrator.name(result.label),
