@@ -90,7 +90,7 @@ def test_figures_that_contradict_the_matrix_are_refused(old, new):
     ids=["positive", "pairing", "limit"],
 )
 def test_results_that_no_card_could_describe_are_refused(damage):
-    results = json.loads((Path(__file__).parents[1] / "manual/releases/0.1.0/results.json").read_bytes())
+    results = json.loads((Path(__file__).parents[1] / "manual/releases/0.1.0/weighted.json").read_bytes())
     results.pop("at_prevalence")
     results["scores"].pop("prevalence")
     assert decode(json.dumps(results).encode())
